@@ -1,0 +1,26 @@
+import fs from 'node:fs';
+import path from 'node:path';
+
+/**
+ * Replaces a file in one step, so that a crash leaves the old content or the new.
+ * An existing file keeps its mode and owner, and a link to it stays a link. `newMode` applies to a new file.
+ */
+export function writeAtomically(file: string, content: Buffer | string, newMode = 0o666): void {
+  const existing = fs.statSync(file, { throwIfNoEntry: false });
+  const target = existing ? fs.realpathSync(file) : file;
+  // A rename would get round a read-only mode.
+  if (existing) fs.accessSync(target, fs.constants.W_OK);
+  fs.mkdirSync(path.dirname(target), { recursive: true });
+  const temporary = path.join(path.dirname(target), `.oaw-${process.pid}-${Date.now().toString(36)}.tmp`);
+  try {
+    fs.writeFileSync(temporary, content, { flag: 'wx', mode: existing ? 0o600 : newMode, flush: true });
+    if (existing) {
+      if (process.getuid?.() === 0) fs.chownSync(temporary, existing.uid, existing.gid);
+      fs.chmodSync(temporary, existing.mode);
+    }
+    fs.renameSync(temporary, target);
+  } catch (error) {
+    fs.rmSync(temporary, { force: true });
+    throw error;
+  }
+}

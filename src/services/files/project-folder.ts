@@ -1,0 +1,76 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Failure } from '../errors.ts';
+import { hasSecretName, isSecretFile } from './secrets.ts';
+
+/** A path known to lie inside the project. It need not exist. */
+export interface ProjectPath {
+  /** With every link followed: where reads and writes land. */
+  real: string;
+  /** With the last part left alone: what deleting or moving acts on. */
+  entry: string;
+  /** Relative to the project, with `/`. */
+  name: string;
+}
+
+const MAX_LINKS = 40;
+/** Windows ignores trailing dots and spaces, and knows the folder by a short name too. */
+const GIT_FOLDER = /^(\.git[. ]*|git~1)(:.*)?$/i;
+
+/** Confines paths to a project, and knows which of them need extra care. */
+export class ProjectFolder {
+  readonly root: string;
+  private readonly ownFolders: string[];
+
+  /** `ownFolders` hold oaw's configuration and data, which may lie inside a project such as the home folder. */
+  constructor(root: string, ownFolders: string[]) {
+    this.root = fs.realpathSync.native(root);
+    this.ownFolders = ownFolders.map((folder) => followLinks(path.resolve(folder)));
+  }
+
+  resolve(given: string): ProjectPath {
+    const located = this.locate(given);
+    if (!located) throw new Failure(`${given} is outside the project. Use a path relative to the project's root.`);
+    return located;
+  }
+
+  /** Like `resolve`, but undefined for a path that leaves the project. */
+  locate(given: string): ProjectPath | undefined {
+    if (given.includes('\0') || /^~($|[\\/])/.test(given)) return undefined;
+    const written = path.resolve(this.root, given);
+    const entry = path.join(followLinks(path.dirname(written)), path.basename(written));
+    const real = followLinks(entry);
+    if (!contains(this.root, real)) return undefined;
+    // A link from outside may lead in, but is not itself the project's to move or delete.
+    const inside = contains(this.root, entry) ? entry : real;
+    return { real, entry: inside, name: path.relative(this.root, inside).split(path.sep).join('/') || '.' };
+  }
+
+  /** Writing here could make Git or oaw run something later. */
+  isProtected(file: ProjectPath): boolean {
+    const gitFolder = followLinks(path.join(this.root, '.git'));
+    const guarded = [gitFolder, ...this.ownFolders].some((folder) => contains(folder, file.real));
+    const parts = [file.real, file.entry].flatMap((form) => path.relative(this.root, form).split(path.sep));
+    return guarded || parts.some((part) => GIT_FOLDER.test(part));
+  }
+
+  isSecret(file: ProjectPath): boolean {
+    return hasSecretName(file.entry) || isSecretFile(file.real);
+  }
+}
+
+function contains(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
+}
+
+/** `realpath` that also works for what does not exist yet, dangling links included. */
+function followLinks(file: string, links = 0): string {
+  if (fs.existsSync(file)) return fs.realpathSync.native(file);
+  if (links > MAX_LINKS) throw new Failure(`${path.basename(file)} is a cycle of links.`);
+  if (path.dirname(file) === file) return file;
+  const parent = followLinks(path.dirname(file), links);
+  const entry = path.join(parent, path.basename(file));
+  if (!fs.lstatSync(entry, { throwIfNoEntry: false })?.isSymbolicLink()) return entry;
+  return followLinks(path.resolve(parent, fs.readlinkSync(entry)), links + 1);
+}

@@ -1,0 +1,90 @@
+import { Failure } from '../errors.ts';
+import { runProgram } from '../processes/run.ts';
+import type { ProjectFolder, ProjectPath } from './project-folder.ts';
+
+export interface Match {
+  file: string;
+  line: number;
+  text: string;
+}
+
+export interface Found<Item> {
+  items: Item[];
+  /** False when the search was stopped at its limit. */
+  complete: boolean;
+}
+
+const SKIPPED_FOLDERS = ['.git', 'node_modules', '__pycache__', '.venv'];
+const WALK_OPTIONS = [
+  '--no-config',
+  '--no-messages',
+  '--hidden',
+  '--no-require-git',
+  '--null',
+  '--path-separator=/',
+  ...SKIPPED_FOLDERS.map((name) => `--glob=!${name}`),
+];
+const MATCH_OPTIONS = ['--line-number', '--with-filename', '--crlf', '--max-columns=200', '--max-columns-preview'];
+const MAX_MATCH_CHARACTERS = 400_000;
+const MAX_LIST_CHARACTERS = 16_000_000;
+const TIME_LIMIT_MS = 60_000;
+
+/** The files under a folder that are not ignored, sorted, relative to the project. */
+export async function listFiles(
+  folder: ProjectFolder,
+  under: ProjectPath,
+  signal?: AbortSignal,
+): Promise<Found<string>> {
+  const { output, complete } = await ripgrep(folder, ['--files', '--', under.name], MAX_LIST_CHARACTERS, signal);
+  const names = output.split('\0').slice(0, -1);
+  return { items: names.map(withoutDotSlash).sort(), complete };
+}
+
+/** Lines that match a pattern. Secret files are left out, unless `under` names that very file. */
+export async function searchText(
+  folder: ProjectFolder,
+  under: ProjectPath,
+  query: { pattern: string; literal?: boolean; ignoreCase?: boolean },
+  signal?: AbortSignal,
+): Promise<Found<Match>> {
+  const args = [...MATCH_OPTIONS, `--regexp=${query.pattern}`];
+  if (query.literal) args.push('--fixed-strings');
+  if (query.ignoreCase) args.push('--ignore-case');
+  const { output, complete } = await ripgrep(folder, [...args, '--', under.name], MAX_MATCH_CHARACTERS, signal);
+
+  const matches = [...output.matchAll(/([^\0]+)\0(\d+):([^\n]*)\n/gy)].map(([, file = '', line, text = '']) => ({
+    file: withoutDotSlash(file),
+    line: Number(line),
+    text,
+  }));
+  const files = [...new Set(matches.map((match) => match.file))];
+  const secrets = new Set(files.filter((file) => file !== under.name && folder.isSecret(folder.resolve(file))));
+  const items = matches.filter((match) => !secrets.has(match.file));
+  return { items: items.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file)), complete };
+}
+
+export class PatternFailure extends Failure {}
+
+async function ripgrep(folder: ProjectFolder, args: string[], limit: number, signal?: AbortSignal) {
+  const { rgPath } = await import('@vscode/ripgrep');
+  const full = new AbortController();
+  let output = '';
+  let errors = '';
+  const exit = await runProgram(rgPath, [...WALK_OPTIONS, ...args], {
+    cwd: folder.root,
+    timeoutMs: TIME_LIMIT_MS,
+    signal: signal ? AbortSignal.any([signal, full.signal]) : full.signal,
+    onOutput(text, stream) {
+      if (stream === 'stderr') errors += text;
+      else output += text;
+      if (output.length > limit) full.abort();
+    },
+  });
+  signal?.throwIfAborted();
+  if (exit.code === 2 && /regex/.test(errors)) throw new PatternFailure(errors.trim());
+  return { output, complete: !full.signal.aborted && !exit.timedOut };
+}
+
+function withoutDotSlash(name: string): string {
+  return name.replace(/^\.\//, '');
+}

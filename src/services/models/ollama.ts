@@ -1,0 +1,163 @@
+import { Ollama, type ChatRequest as OllamaRequest, type ShowResponse } from 'ollama/browser';
+import type { ModelSettings } from '../settings/schema.ts';
+import { isOwnNetwork } from './address.ts';
+import { explainFailure, ModelFailure } from './failures.ts';
+import { fetchUntil, lookupSignal } from './http.ts';
+import { isCloudName, isSameModel } from './names.ts';
+import { samplingOptions } from './sampling.ts';
+import {
+  type ChatRequest,
+  DEFAULT_WINDOW,
+  type ListedModel,
+  type Message,
+  type Model,
+  type ModelServer,
+  type ReplyPart,
+} from './types.ts';
+
+export interface PullProgress {
+  status: string;
+  completed: number;
+  total: number;
+}
+
+const MAX_REPLY_TOKENS = 16_384;
+
+export class OllamaServer implements ModelServer {
+  readonly provider = 'ollama';
+  readonly local: boolean;
+
+  constructor(
+    readonly url: string,
+    private readonly keepAlive: string | number,
+    private readonly key?: string,
+  ) {
+    this.local = isOwnNetwork(url);
+  }
+
+  async version(): Promise<string> {
+    return (await this.lookUp((client) => client.version())).version;
+  }
+
+  async list(signal?: AbortSignal): Promise<ListedModel[]> {
+    const { models } = await this.lookUp((client) => client.list(), signal);
+    const describing = (models ?? []).map(async (model) => {
+      // One broken model should not hide the others.
+      const shown = await this.show(model.name, signal).catch(() => undefined);
+      const cloud = isCloudName(model.name) || 'remote_host' in model;
+      return { ...(shown && details(shown)), name: model.name, bytes: model.size, cloud };
+    });
+    return Promise.all(describing);
+  }
+
+  async open(name: string, settings: ModelSettings, signal?: AbortSignal): Promise<Model> {
+    const shown = await this.show(name, signal);
+    const { capabilities = ['completion', 'tools'], trainedWindow = Infinity } = details(shown);
+    if (!capabilities.includes('completion')) {
+      throw new ModelFailure('no-model', `${name} cannot chat. Choose another from \`oaw models\`.`);
+    }
+    return {
+      server: this,
+      name,
+      cloud: isCloudName(name) || 'remote_host' in shown,
+      // Ollama would cap a larger window at the trained length without saying so.
+      window: Math.min(settings.contextWindow ?? DEFAULT_WINDOW, trainedWindow),
+      nativeTools: capabilities.includes('tools') && settings.toolCalls !== 'prompt',
+      canThink: capabilities.includes('thinking'),
+      settings,
+    };
+  }
+
+  async *chat(model: Model, request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyPart> {
+    const body = {
+      model: model.name,
+      messages: request.messages.map(toOllamaMessage),
+      tools: request.tools.length ? request.tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
+      think: thinkOption(model),
+      keep_alive: this.keepAlive,
+      // Without these two, Ollama drops the oldest messages silently.
+      truncate: false,
+      shift: false,
+      options: {
+        ...samplingOptions(model.settings),
+        num_ctx: model.window,
+        // Calls are not streamed, so only the server can stop one that never ends.
+        num_predict: request.maxTokens ?? Math.min(MAX_REPLY_TOKENS, Math.floor(model.window / 2)),
+      },
+    };
+    for await (const chunk of await this.client(signal).chat({ ...(body as OllamaRequest), stream: true })) {
+      const { thinking, content, tool_calls: calls } = chunk.message ?? {};
+      if (thinking) yield { type: 'thinking', text: thinking };
+      if (content) yield { type: 'text', text: content };
+      for (const call of calls ?? []) {
+        const { name, arguments: args } = call.function;
+        yield { type: 'call', call: { id: (call as { id?: string }).id, name, arguments: args } };
+      }
+      if (chunk.done) {
+        const tokens = { input: chunk.prompt_eval_count, output: chunk.eval_count };
+        const generationMs = chunk.eval_duration ? chunk.eval_duration / 1e6 : undefined;
+        yield { type: 'end', cutOff: chunk.done_reason === 'length', tokens, generationMs };
+      }
+    }
+  }
+
+  async spill(name: string): Promise<number> {
+    const { models } = await this.lookUp((client) => client.ps());
+    const loaded = models?.find((model) => isSameModel(model.name, name));
+    // With nothing on the GPU there is no GPU to spill from.
+    return loaded?.size_vram ? Math.max(0, 1 - loaded.size_vram / loaded.size) : 0;
+  }
+
+  async *pull(name: string, signal: AbortSignal): AsyncIterable<PullProgress> {
+    const layers = new Map<string, { completed: number; total: number }>();
+    try {
+      for await (const part of await this.client(signal).pull({ model: name, stream: true })) {
+        if (part.digest) layers.set(part.digest, { completed: part.completed ?? 0, total: part.total ?? 0 });
+        const sum = (field: 'completed' | 'total') =>
+          [...layers.values()].reduce((all, layer) => all + layer[field], 0);
+        yield { status: part.status, completed: sum('completed'), total: sum('total') };
+      }
+    } catch (error) {
+      signal.throwIfAborted();
+      throw explainFailure(error, this, name);
+    }
+  }
+
+  private show(name: string, signal?: AbortSignal): Promise<ShowResponse> {
+    return this.lookUp((client) => client.show({ model: name }), signal, name);
+  }
+
+  private async lookUp<Result>(ask: (client: Ollama) => Promise<Result>, signal?: AbortSignal, model?: string) {
+    try {
+      return await ask(this.client(lookupSignal(signal)));
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw explainFailure(error, this, model);
+    }
+  }
+
+  /** One client a request, since its own `abort` does nothing until the first byte arrives. */
+  private client(signal: AbortSignal): Ollama {
+    const headers = this.key ? { Authorization: `Bearer ${this.key}` } : undefined;
+    return new Ollama({ host: this.url, fetch: fetchUntil(signal), headers });
+  }
+}
+
+function details(shown: ShowResponse): Pick<ListedModel, 'capabilities' | 'trainedWindow'> {
+  const info = (shown.model_info ?? {}) as unknown as Record<string, unknown>;
+  const trainedWindow = Number(info[`${info['general.architecture']}.context_length`]) || undefined;
+  return { capabilities: shown.capabilities, trainedWindow };
+}
+
+function thinkOption({ canThink, settings: { think } }: Model): boolean | string | undefined {
+  if (!canThink || !think) return undefined;
+  return think === 'on' || think === 'off' ? think === 'on' : think;
+}
+
+function toOllamaMessage(message: Message) {
+  const { role, content } = message;
+  if (message.role === 'tool') return { role, content, tool_name: message.name, tool_call_id: message.callId };
+  if (message.role !== 'assistant') return { role, content };
+  const calls = message.calls.map(({ id, ...call }) => ({ id, function: call }));
+  return { role, content, thinking: message.thinking, tool_calls: calls.length ? calls : undefined };
+}

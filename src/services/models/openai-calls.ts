@@ -1,0 +1,53 @@
+import type { RawCall } from './types.ts';
+
+interface Fragment {
+  index?: number;
+  id?: string | null;
+  function?: { name?: string | null; arguments?: unknown };
+}
+
+interface PartialCall {
+  index?: number;
+  id?: string;
+  name: string;
+  arguments: string;
+}
+
+/** Joins the fragments of streamed calls. Servers may leave out the index or the id, or give every call index 0. */
+export class CallAssembler {
+  private readonly calls: PartialCall[] = [];
+
+  add(fragment: Fragment): void {
+    let call = this.continuedBy(fragment);
+    if (!call) {
+      call = { index: fragment.index, id: fragment.id || undefined, name: '', arguments: '' };
+      this.calls.push(call);
+    }
+    const { name, arguments: args } = fragment.function ?? {};
+    // Some servers repeat the name in every fragment, and some send it in pieces.
+    if (name && name !== call.name) call.name += name;
+    call.arguments += typeof args === 'string' ? args : args ? JSON.stringify(args) : '';
+  }
+
+  finish(): RawCall[] {
+    return this.calls.map(({ index: _, ...call }) => call);
+  }
+
+  private continuedBy({ id, index, function: given }: Fragment): PartialCall | undefined {
+    const sameId = id ? this.calls.filter((known) => known.id === id) : this.calls;
+    const call = index === undefined ? sameId.at(-1) : sameId.findLast((known) => known.index === index);
+    // With no new id or index to go by, a name after complete arguments starts the next call.
+    const mayStartAnother = given?.name && (!id || given.arguments);
+    return mayStartAnother && call && isCompleteJson(call.arguments) ? undefined : call;
+  }
+}
+
+function isCompleteJson(text: string): boolean {
+  if (!text.trimEnd().endsWith('}')) return false;
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}

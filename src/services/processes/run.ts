@@ -1,0 +1,91 @@
+// The one place that starts processes.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { killTree } from './kill-tree.ts';
+
+export interface RunOptions {
+  cwd: string;
+  timeoutMs: number;
+  signal?: AbortSignal;
+  onOutput(text: string, stream: 'stdout' | 'stderr'): void;
+  /** Passes the arguments to a Windows program as written, for `cmd.exe`, which has quoting rules of its own. */
+  verbatim?: boolean;
+}
+
+export interface Exit {
+  /** Null when a signal ended the process. */
+  code: number | null;
+  signal: string | null;
+  timedOut: boolean;
+}
+
+const KEY_VARIABLES = /^(OAW_.*(KEY|TOKEN)|(TAVILY|OLLAMA|HINDSIGHT)_API_KEY)$/i;
+const WINDOWS = process.platform === 'win32';
+/** A process that left the tree may hold the pipes open for ever. */
+const PIPE_GRACE_MS = 200;
+
+const running = new Set<number>();
+process.on('exit', () => {
+  for (const pid of running) killTree(pid);
+});
+
+/**
+ * Runs a program with no terminal and no input, and leaves none of its descendants behind.
+ * On POSIX, descriptor 3 is a pipe that closes when oaw dies, however it dies.
+ */
+export async function runProgram(program: string, args: string[], options: RunOptions): Promise<Exit> {
+  options.signal?.throwIfAborted();
+  const child = spawn(program, args, {
+    cwd: options.cwd,
+    env: childEnvironment(),
+    stdio: WINDOWS ? ['ignore', 'pipe', 'pipe'] : ['ignore', 'pipe', 'pipe', 'pipe'],
+    detached: !WINDOWS,
+    windowsHide: true,
+    windowsVerbatimArguments: options.verbatim,
+  });
+  await once(child, 'spawn');
+  const pid = child.pid as number;
+  const closed = once(child, 'close');
+  child.stdout?.setEncoding('utf8').on('data', (text: string) => options.onOutput(text, 'stdout'));
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => options.onOutput(text, 'stderr'));
+
+  let timedOut = false;
+  const kill = () => killTree(pid);
+  const deadline = setTimeout(() => {
+    timedOut = true;
+    kill();
+  }, options.timeoutMs);
+  running.add(pid);
+  options.signal?.addEventListener('abort', kill);
+
+  const [code, signal] = await once(child, 'exit');
+  clearTimeout(deadline);
+  options.signal?.removeEventListener('abort', kill);
+  running.delete(pid);
+  // Its process group outlives it, with whatever it put in the background.
+  if (!WINDOWS) kill();
+  const grace = setTimeout(() => {
+    for (const stream of child.stdio) stream?.destroy();
+  }, PIPE_GRACE_MS);
+  await closed;
+  clearTimeout(grace);
+  return { code, signal, timedOut };
+}
+
+/** Starts a server that keeps running after oaw exits. */
+export async function startDetached(program: string, args: string[], env: Record<string, string>): Promise<void> {
+  const child = spawn(program, args, {
+    env: { ...childEnvironment(), ...env },
+    stdio: 'ignore',
+    detached: true,
+    windowsHide: true,
+  });
+  child.unref();
+  await once(child, 'spawn');
+}
+
+function childEnvironment(): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !KEY_VARIABLES.test(name));
+  // Nobody can answer a prompt.
+  return { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never' };
+}

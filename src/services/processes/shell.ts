@@ -1,0 +1,61 @@
+import path from 'node:path';
+import { Failure } from '../errors.ts';
+import { findProgram } from './find-program.ts';
+import { type Exit, type RunOptions, runProgram } from './run.ts';
+
+export type ShellSyntax = 'sh' | 'powershell' | 'cmd';
+
+export interface Shell {
+  /** What the model is told it is writing for. */
+  name: string;
+  path: string;
+  syntax: ShellSyntax;
+}
+
+export const SHELL_NAMES = ['bash', 'sh', 'pwsh', 'powershell', 'cmd'] as const;
+type ShellName = (typeof SHELL_NAMES)[number];
+
+const SYNTAX: Record<ShellName, ShellSyntax> = {
+  bash: 'sh',
+  sh: 'sh',
+  pwsh: 'powershell',
+  powershell: 'powershell',
+  cmd: 'cmd',
+};
+
+/** Kills the process group once oaw's pipe closes, then becomes the shell, with errors and output in one stream. */
+const WATCHDOG = '( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&- 2>&1';
+
+export function findShell(choice: ShellName | 'auto'): Shell {
+  const usual: ShellName[] = process.platform === 'win32' ? ['pwsh', 'powershell', 'cmd'] : ['bash', 'sh'];
+  for (const name of choice === 'auto' ? usual : [choice]) {
+    const found = findProgram(name);
+    const described = name === 'powershell' ? 'PowerShell 5.1 (no &&)' : name;
+    if (found) return { name: described, path: found, syntax: SYNTAX[name] };
+  }
+  if (choice === 'auto' && path.sep === '/') return { name: 'sh', path: '/bin/sh', syntax: 'sh' };
+  throw new Failure(`The shell "${choice}" is not on PATH. Choose another with: oaw config set shell NAME`);
+}
+
+export function runInShell(shell: Shell, command: string, options: RunOptions): Promise<Exit> {
+  const args = shellArguments(shell.syntax, command);
+  if (process.platform === 'win32')
+    return runProgram(shell.path, args, { ...options, verbatim: shell.syntax === 'cmd' });
+  return runProgram('/bin/sh', ['-c', WATCHDOG, 'sh', shell.path, ...args], options);
+}
+
+function shellArguments(syntax: ShellSyntax, command: string): string[] {
+  switch (syntax) {
+    case 'sh':
+      return ['-c', command];
+    case 'powershell':
+      return [
+        '-NoProfile',
+        '-NonInteractive',
+        '-Command',
+        `[Console]::OutputEncoding = [Text.Encoding]::UTF8; ${command}`,
+      ];
+    case 'cmd':
+      return ['/d', '/s', '/c', `"chcp 65001>nul & ${command}"`];
+  }
+}

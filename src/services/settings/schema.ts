@@ -1,0 +1,87 @@
+// Every setting, with its type, default and description. `oaw config` and docs/settings.md come from this.
+import * as z from 'zod/mini';
+import { SHELL_NAMES } from '../processes/shell.ts';
+
+export const PROVIDERS = ['ollama', 'openai'] as const;
+export const PERMISSION_MODES = ['default', 'acceptEdits'] as const;
+export const THINK_LEVELS = ['on', 'off', 'low', 'medium', 'high', 'max'] as const;
+export const MIN_WINDOW = 1024;
+
+export type Provider = (typeof PROVIDERS)[number];
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+export interface Setting<Value = unknown> {
+  type: z.ZodMiniType<Value>;
+  /** The values it takes, in words. */
+  takes: string;
+  about: string;
+  fallback?: Value;
+}
+
+const text = { type: z.string().check(z.minLength(1)), takes: 'text' };
+const toggle = { type: z.boolean(), takes: 'true or false' };
+const address = { type: z.string().check(z.regex(/^\S+$/)), takes: 'an address' };
+const duration = {
+  type: z.union([z.number(), z.string().check(z.regex(/^-?(\d+(\.\d+)?(ms|s|m|h))+$/))]),
+  takes: 'seconds, or a time such as 30m',
+};
+
+function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {
+  return { type: z.enum(values) as z.ZodMiniType<Values[number]>, takes: values.join(', ') };
+}
+
+function whole(min: number, max: number) {
+  return { type: z.int().check(z.gte(min), z.lte(max)), takes: `a whole number from ${min} to ${max}` };
+}
+
+function decimal(min: number, max: number) {
+  return { type: z.number().check(z.gte(min), z.lte(max)), takes: `a number from ${min} to ${max}` };
+}
+
+export const SETTINGS = {
+  provider: { ...oneOf(PROVIDERS), fallback: 'ollama' as const, about: 'The kind of model server' },
+  'ollama.baseUrl': { ...address, fallback: 'http://127.0.0.1:11434', about: 'Where Ollama listens' },
+  'ollama.model': { ...text, about: 'The Ollama model; follows the last one used' },
+  'ollama.keepAlive': { ...duration, fallback: '30m', about: 'How long Ollama keeps the model loaded; -1 is for ever' },
+  'openai.baseUrl': { ...address, about: 'The OpenAI-compatible endpoint' },
+  'openai.model': { ...text, about: 'Its model or deployment name; follows the last one used' },
+  permissionMode: { ...oneOf(PERMISSION_MODES), fallback: 'default' as const, about: 'Whether edits run unasked' },
+  maxSteps: { ...whole(1, 10_000), fallback: 100, about: 'The most model calls in one turn' },
+  tools: { ...oneOf(['core', 'all']), fallback: 'core', about: 'Send the core tools and use_tool, or every schema' },
+  systemPrompt: { ...text, fallback: 'default', about: 'The system prompt, by name' },
+  shell: { ...oneOf(['auto', ...SHELL_NAMES]), fallback: 'auto', about: "The shell for the agent's commands" },
+  commandTimeout: { ...whole(1, 86_400), fallback: 120, about: 'Seconds after which a command is killed' },
+  autoContext: { ...whole(0, 100_000), fallback: 1000, about: 'Tokens that oaw may add to a message; 0 adds none' },
+  warmUp: { ...toggle, fallback: true, about: 'Have a local server read the prompt while you type' },
+} satisfies Record<string, Setting>;
+
+/** Set for one model, as `models.NAME.KEY`. Unset ones are left to the server. */
+export const MODEL_SETTINGS = {
+  contextWindow: { ...whole(MIN_WINDOW, 10_000_000), about: 'The window, in tokens' },
+  think: { ...oneOf(THINK_LEVELS), about: 'Thinking, for models that can' },
+  toolCalls: { ...oneOf(['native', 'prompt']), about: 'Send tool schemas, or describe the tools in the prompt' },
+  temperature: { ...decimal(0, 2), about: 'Sampling temperature' },
+  topP: { ...decimal(0, 1), about: 'Nucleus sampling' },
+  topK: { ...whole(0, 1000), about: 'Top-k sampling' },
+  minP: { ...decimal(0, 1), about: 'Min-p sampling' },
+  repeatPenalty: { ...decimal(0, 2), about: 'Penalty on repeated tokens' },
+  presencePenalty: { ...decimal(-2, 2), about: 'Penalty on tokens already present' },
+  seed: { ...whole(0, 2 ** 31 - 1), about: 'Seed for repeatable sampling' },
+} satisfies Record<string, Setting>;
+
+export type SettingKey = keyof typeof SETTINGS;
+
+export type SettingValue<Key extends SettingKey> =
+  z.infer<(typeof SETTINGS)[Key]['type']> | ((typeof SETTINGS)[Key] extends { fallback: unknown } ? never : undefined);
+
+export type ModelSettings = { [Key in keyof typeof MODEL_SETTINGS]?: z.infer<(typeof MODEL_SETTINGS)[Key]['type']> };
+
+export function modelKey(model: string, key: keyof ModelSettings): string {
+  return `models.${model}.${key}`;
+}
+
+export function findSetting(key: string): Setting | undefined {
+  const modelOption = /^models\..+\.(\w+)$/.exec(key)?.[1];
+  const table: Record<string, Setting> = modelOption ? MODEL_SETTINGS : SETTINGS;
+  return Object.hasOwn(table, modelOption ?? key) ? table[modelOption ?? key] : undefined;
+}

@@ -1,0 +1,42 @@
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import path from 'node:path';
+import type Sqlite from 'better-sqlite3';
+import { codeOf, Failure, messageOf } from '../errors.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+export type Database = Sqlite.Database;
+
+const BUSY_TIMEOUT_MS = 15_000;
+
+export function openDatabase(dataFolder: string): Database {
+  const file = path.join(dataFolder, 'oaw.db');
+  // `require` spares the scan for named exports that importing CommonJS costs.
+  const Driver: typeof Sqlite = createRequire(import.meta.url)('better-sqlite3');
+  try {
+    fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+    fs.closeSync(fs.openSync(file, 'a', 0o600));
+    const database = new Driver(file, { timeout: BUSY_TIMEOUT_MS });
+    // A rollback journal, as WAL corrupts on network homes.
+    database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
+    migrate(database, file);
+    return database;
+  } catch (error) {
+    if (error instanceof Failure) throw error;
+    const damaged = /NOTADB|CORRUPT/.test(codeOf(error) ?? '');
+    const advice = damaged ? 'Move it aside to start afresh.' : 'Set OAW_DATA_DIR to a folder that you can write to.';
+    throw new Failure(`Cannot open ${file}: ${messageOf(error)}. ${advice}`);
+  }
+}
+
+function migrate(database: Database, file: string): void {
+  const version = () => database.pragma('user_version', { simple: true }) as number;
+  if (version() > MIGRATIONS.length) throw new Failure(`${file} was written by a newer oaw. Upgrade oaw to open it.`);
+  if (version() === MIGRATIONS.length) return;
+  // The version is read again under the lock, as another process may have got there first.
+  const upgrade = database.transaction(() => {
+    for (const script of MIGRATIONS.slice(version())) database.exec(script);
+    database.pragma(`user_version = ${MIGRATIONS.length}`);
+  });
+  upgrade.immediate();
+}

@@ -1,0 +1,51 @@
+import v8 from 'node:v8';
+import type { Node, Parser } from 'web-tree-sitter';
+import { assetPath } from '../assets.ts';
+
+export type SyntaxNode = Node;
+
+let runtime: Promise<typeof import('web-tree-sitter')> | undefined;
+const parsers = new Map<string, Promise<Parser>>();
+
+/** Some inputs send a grammar's error recovery into quadratic time. */
+const TIME_LIMIT_MS = 2000;
+
+/**
+ * Parses text and hands its tree to `read`, which must not keep any node.
+ * Undefined when parsing took too long.
+ */
+export async function withTree<Result>(
+  grammar: string,
+  text: string,
+  read: (root: SyntaxNode) => Result,
+): Promise<Result | undefined> {
+  const loading = parsers.get(grammar) ?? loadParser(grammar);
+  parsers.set(grammar, loading);
+  const parser = await loading;
+  const deadline = performance.now() + TIME_LIMIT_MS;
+  const tree = parser.parse(text, null, { progressCallback: () => performance.now() > deadline });
+  if (!tree) {
+    parser.reset();
+    return undefined;
+  }
+  try {
+    return read(tree.rootNode);
+  } finally {
+    tree.delete();
+  }
+}
+
+async function loadParser(grammar: string): Promise<Parser> {
+  runtime ??= loadRuntime();
+  const { Language, Parser } = await runtime;
+  const language = await Language.load(assetPath(`grammars/tree-sitter-${grammar}.wasm`));
+  return new Parser().setLanguage(language);
+}
+
+async function loadRuntime() {
+  // Optimising the larger grammars takes seconds, and Node waits for it before it exits.
+  v8.setFlagsFromString('--liftoff-only');
+  const library = await import('web-tree-sitter');
+  await library.Parser.init({ locateFile: () => assetPath('grammars/web-tree-sitter.wasm') });
+  return library;
+}

@@ -1,0 +1,33 @@
+import { UsageFailure } from '../../services/errors.ts';
+
+/** Covers one tool; for commands, only those that start with `prefix`, if there is one. */
+export interface Rule {
+  tool: string;
+  prefix?: string[];
+}
+
+export const COMMAND_TOOL = 'run_command';
+
+/** Reads `edit_file`, `run_command` or `run_command(npm test)`. */
+export function parseRule(text: string, tools: string[]): Rule {
+  const [, tool = '', inner] = /^(\w+)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
+  if (!tools.includes(tool)) {
+    const forms = `Write ${COMMAND_TOOL}(WORDS), or one of: ${tools.join(', ')}.`;
+    throw new UsageFailure(`"${text}" is not a rule. ${forms}`);
+  }
+  if (inner === undefined) return { tool };
+  if (tool !== COMMAND_TOOL) throw new UsageFailure(`"${text}" is not a rule: only ${COMMAND_TOOL} takes words.`);
+  // A prefix needs no wildcard, but other agents' rules end in one.
+  const words = inner.replace(/[: ]\*\s*$/, '').match(/"[^"]*"|'[^']*'|\S+/g);
+  if (!words || inner.trim() === '*') throw new UsageFailure(`"${text}" names no command. For all, write ${tool}.`);
+  return { tool, prefix: words.map((word) => word.replace(/^(["'])(.*)\1$/s, '$2')) };
+}
+
+export function formatRule({ tool, prefix }: Rule): string {
+  const words = prefix?.map((word) => (/\s/.test(word) ? JSON.stringify(word) : word));
+  return words ? `${tool}(${words.join(' ')})` : tool;
+}
+
+export function startsWith(words: string[], prefix: string[]): boolean {
+  return prefix.every((word, index) => words[index] === word);
+}

@@ -1,0 +1,25 @@
+import { Failure } from '../../services/errors.ts';
+import { chatWithRetries } from '../../services/models/retry.ts';
+import { ReplyReader } from '../recovery/reply-reader.ts';
+import type { ContextWindow } from './context-window.ts';
+
+const REQUEST =
+  'Summarise this conversation so that the work can go on from your summary alone: the goal, decisions, ' +
+  'files changed and what is left. Be brief. Call no tool.';
+
+/** Has the model summarise the history. The request extends the usual prompt, so the server's cache serves it. */
+export async function writeSummary(window: ContextWindow, signal: AbortSignal): Promise<string> {
+  const request = window.request([...window.history.entries, { role: 'user', content: REQUEST }]);
+  const reader = new ReplyReader(
+    () => true,
+    () => {},
+  );
+  for await (const part of chatWithRetries(window.model, request, signal, () => {})) {
+    if (part.type === 'text') reader.feed(part.text);
+    const endless = reader.text.length > window.room * 2;
+    if (endless || (part.type === 'end' && part.cutOff)) throw new Failure('The summary was too long.');
+  }
+  reader.finish();
+  if (!reader.text) throw new Failure('The model wrote no summary.');
+  return reader.text;
+}

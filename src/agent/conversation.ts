@@ -1,0 +1,212 @@
+import { Failure, messageOf } from '../services/errors.ts';
+import type { Model } from '../services/models/types.ts';
+import type { PermissionMode } from '../services/settings/schema.ts';
+import { Approvals } from './approvals/approvals.ts';
+import { Gate, type Policy } from './approvals/gate.ts';
+import { compact, compactWithSummary } from './context/compaction.ts';
+import { ContextWindow, type Prefix } from './context/context-window.ts';
+import { History } from './context/history.ts';
+import { writeSummary } from './context/summary.ts';
+import { UserMessages } from './context/user-message.ts';
+import { warmUp } from './context/warm-up.ts';
+import type { EventLog } from './event-log.ts';
+import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent } from './events.ts';
+import { type Outcome, Turn } from './loop.ts';
+import { contextEvent, replaceHistory, tooLarge } from './step.ts';
+import { CallRunner, INTERRUPTED } from './tools/call-runner.ts';
+import type { Workplace } from './tools/tool.ts';
+import type { Toolbox } from './tools/toolbox.ts';
+
+export interface ConversationOptions {
+  prefix: Prefix;
+  policy: Policy;
+  maxSteps: number;
+  autoContext: number;
+  /** Whether someone is there to answer approvals. */
+  attended: boolean;
+}
+
+/** Takes commands and emits events. Every front end is a consumer of these. */
+export class Conversation {
+  private readonly listeners = new Set<Emit>();
+  private readonly history = new History();
+  private readonly emit: Emit = (event) => this.publish(event);
+  private readonly approvals = new Approvals(this.emit);
+  private readonly gate: Gate;
+  private readonly runner: CallRunner;
+  private readonly messages: UserMessages;
+  private prefix: Prefix;
+  private window?: ContextWindow;
+  private work?: AbortController;
+  private warming?: AbortController;
+  private usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
+
+  constructor(
+    private readonly log: EventLog,
+    workplace: Workplace,
+    private readonly toolbox: Toolbox,
+    private readonly options: ConversationOptions,
+  ) {
+    this.prefix = options.prefix;
+    this.gate = new Gate(workplace, options.policy);
+    const approvals = options.attended ? this.approvals : undefined;
+    this.runner = new CallRunner(workplace, this.gate, approvals, this.history, this.emit);
+    this.messages = new UserMessages(workplace.folder, toolbox, options.autoContext);
+    log.onTrouble = (text) => this.announce({ type: 'notice', level: 'warning', text });
+    for (const event of log.events) this.history.apply(event);
+    const lastMark = log.events.findLast((event) => event.type === 'user' || event.type === 'result');
+    if (lastMark?.type === 'user') this.endTurn({ status: 'interrupted', text: '' }, performance.now());
+  }
+
+  get id(): string {
+    return this.log.id;
+  }
+
+  /** The lasting events so far, from which a front end draws what came before it. */
+  get events(): AgentEvent[] {
+    return this.log.events;
+  }
+
+  get busy(): boolean {
+    return this.work !== undefined;
+  }
+
+  get mode(): PermissionMode {
+    return this.gate.mode;
+  }
+
+  subscribe(listener: Emit): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  setMode(mode: PermissionMode): void {
+    this.gate.mode = mode;
+  }
+
+  /** Takes effect from the next turn, as does `setSystemPrompt`. */
+  setModel(model: Model): void {
+    this.window = new ContextWindow(model, this.history, this.prefix);
+    this.emit(contextEvent(this.window));
+  }
+
+  setSystemPrompt(system: string): void {
+    this.prefix = { ...this.prefix, system };
+    if (this.window) this.setModel(this.window.model);
+  }
+
+  /** Runs one turn. `typed` is the part of the text that the user wrote, where the rest was piped in. */
+  async send(text: string, typed = text): Promise<ResultEvent> {
+    const started = performance.now();
+    const { window, signal } = this.begin();
+    let outcome: Outcome;
+    try {
+      const message = await this.messages.compose(text, typed, window, this.emit);
+      // Refused before it enters the history, where it would block every later turn.
+      const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${text}` }]);
+      if (alone >= window.model.window) throw tooLarge(window, alone);
+      this.emit(message);
+      // Once the request is on its way, the model's reading time hides the wait for the disk.
+      setImmediate(() => this.log.save());
+      outcome = await new Turn(window, this.toolbox, this.runner, this.emit, signal).run(this.options.maxSteps);
+    } catch (error) {
+      outcome = signal.aborted ? { status: 'interrupted', text: '' } : { status: 'error', text: messageOf(error) };
+    }
+    this.work = undefined;
+    this.emit(contextEvent(window));
+    return this.endTurn(outcome, started);
+  }
+
+  /** False when the token belongs to no open question. */
+  answer(token: string, answer: Answer, reason?: string): boolean {
+    return this.approvals.answer(token, answer, reason);
+  }
+
+  interrupt(): void {
+    this.work?.abort();
+  }
+
+  /** Replaces the history with a summary that the model writes. */
+  async compact(): Promise<void> {
+    const { window, signal } = this.begin();
+    try {
+      if (this.history.entries.length < 3) throw new Failure('There is too little history.');
+      this.emit({ type: 'phase', phase: 'compacting' });
+      if (window.size() > window.limit) replaceHistory(window, compact(window), this.emit);
+      const entries = compactWithSummary(window, await writeSummary(window, signal));
+      if (!replaceHistory(window, entries, this.emit)) throw new Failure('The summary would save no room.');
+    } catch (error) {
+      this.notify('warning', `Nothing was compacted. ${signal.aborted ? 'Interrupted.' : messageOf(error)}`);
+    }
+    this.work = undefined;
+    this.emit(contextEvent(window));
+    this.emit({ type: 'phase', phase: 'idle' });
+  }
+
+  /** Has a local server read the prompt so far while the user is typing. */
+  async warmUp(): Promise<void> {
+    const { window } = this;
+    if (!window || this.busy) return;
+    this.warming?.abort();
+    this.warming = new AbortController();
+    await warmUp(window, this.warming.signal);
+    if (window === this.window) this.emit(contextEvent(window));
+  }
+
+  /** Where the window's tokens go. */
+  breakdown(): [label: string, tokens: number][] {
+    return this.window?.breakdown() ?? [];
+  }
+
+  /** Stops all work and saves what is left. */
+  close(): void {
+    this.interrupt();
+    this.warming?.abort();
+    this.log.save();
+  }
+
+  private begin(): { window: ContextWindow; signal: AbortSignal } {
+    if (!this.window) throw new Failure('No model is connected.');
+    if (this.busy) throw new Failure('The agent is still working. Wait, or interrupt it.');
+    this.work = new AbortController();
+    this.usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
+    return { window: this.window, signal: this.work.signal };
+  }
+
+  /** Leaves the history valid however the turn ended: every call has a result. */
+  private endTurn(outcome: Outcome, started: number): ResultEvent {
+    for (const { id } of this.history.unansweredCalls()) {
+      this.emit({ type: 'tool_result', id, ok: false, output: INTERRUPTED });
+    }
+    if (outcome.status === 'interrupted') this.notify('info', 'Interrupted.');
+    if (outcome.status === 'error') this.notify('error', outcome.text);
+    this.emit({ type: 'phase', phase: 'idle' });
+    const durationMs = Math.round(performance.now() - started);
+    const result: ResultEvent = { type: 'result', ...outcome, conversation: this.id, usage: this.usage, durationMs };
+    // Saved before it is announced, so that a script which has seen the result can resume.
+    this.log.add(result);
+    this.log.save();
+    result.conversation = this.id;
+    this.announce(result);
+    return result;
+  }
+
+  private notify(level: NoticeLevel, text: string): void {
+    this.emit({ type: 'notice', level, text });
+  }
+
+  private publish(event: AgentEvent): void {
+    if (event.type === 'reply') {
+      this.usage.inputTokens += event.tokens.input ?? 0;
+      this.usage.outputTokens += event.tokens.output ?? 0;
+      this.usage.steps++;
+    }
+    this.history.apply(event);
+    this.log.add(event);
+    this.announce(event);
+  }
+
+  private announce(event: AgentEvent): void {
+    for (const listener of this.listeners) listener(event);
+  }
+}

@@ -1,0 +1,70 @@
+import { messageOf } from '../services/errors.ts';
+import { randomId } from '../services/ids.ts';
+import type { ConversationStore } from '../services/store/conversations.ts';
+import { oneLine } from '../services/text/wording.ts';
+import { type AgentEvent, isLasting } from './events.ts';
+
+const SAVE_DELAY_MS = 250;
+const TITLE_LENGTH = 60;
+
+/** A conversation's lasting events, saved in batches as they happen. */
+export class EventLog {
+  id: string;
+  readonly events: AgentEvent[];
+  /** Told when saving fails or moves to a copy. */
+  onTrouble: (message: string) => void = () => {};
+  private saved: number;
+  private timer?: NodeJS.Timeout;
+  private failing = false;
+
+  /** Without an id it starts a conversation, which is stored once it has a message. */
+  constructor(
+    private readonly store: ConversationStore,
+    id?: string,
+  ) {
+    this.id = id ?? randomId(10);
+    this.events = id ? store.events(id).map((json) => JSON.parse(json)) : [];
+    this.saved = this.events.length;
+  }
+
+  add(event: AgentEvent): void {
+    if (!isLasting(event)) return;
+    const last = this.events.length > this.saved ? this.events.at(-1) : undefined;
+    if ((event.type === 'text' || event.type === 'thinking') && last?.type === event.type) {
+      this.events[this.events.length - 1] = { type: event.type, text: last.text + event.text };
+    } else {
+      this.events.push(event);
+    }
+    this.timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS).unref();
+  }
+
+  /** Never throws: what could not be saved is tried again with the next batch. */
+  save(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const first = this.events.find((event) => event.type === 'user');
+    if (!first || this.saved === this.events.length) return;
+    try {
+      if (!this.write(oneLine(first.text, TITLE_LENGTH))) this.continueInCopy();
+      this.failing = false;
+    } catch (error) {
+      if (!this.failing) this.onTrouble(`This conversation is not being saved: ${messageOf(error)}.`);
+      this.failing = true;
+    }
+  }
+
+  private write(title: string): boolean {
+    const batch = this.events.slice(this.saved).map((event) => JSON.stringify(event));
+    const written = this.store.append(this.id, title, this.saved, batch);
+    if (written) this.saved = this.events.length;
+    return written;
+  }
+
+  /** Interleaving two processes' events would garble both histories. */
+  private continueInCopy(): void {
+    this.id = randomId(10);
+    this.saved = 0;
+    this.save();
+    this.onTrouble(`Another oaw changed this conversation, so it goes on in a copy: ${this.id}.`);
+  }
+}

@@ -1,0 +1,83 @@
+// What a conversation emits. Every front end consumes these, and the lasting ones are its stored form.
+import type { TokenCounts, ToolCall } from '../services/models/types.ts';
+import type { Diff } from '../services/text/diff.ts';
+import type { Entry, Seen } from './context/history.ts';
+
+export type Status = 'done' | 'denied' | 'stopped' | 'interrupted' | 'error';
+export type Phase = 'idle' | 'reading' | 'thinking' | 'writing' | 'running' | 'asking' | 'compacting';
+export type Answer = 'yes' | 'always' | 'no';
+export type NoticeLevel = 'info' | 'warning' | 'error';
+
+export interface UserEvent {
+  type: 'user';
+  text: string;
+  /** What oaw put before the user's words. */
+  added?: string;
+  /** The files among that. */
+  attached?: string[];
+  seen?: Seen[];
+}
+
+export interface ApprovalEvent {
+  type: 'approval';
+  id: string;
+  token: string;
+  /** Such as "Edit src/cart.ts". */
+  title: string;
+  /** The diff or the exact command. */
+  preview: string;
+  format: 'diff' | 'text';
+  /** Why it asks, where that is not plain. */
+  reason?: string;
+  /** What answering "always" would cover; absent when that is not on offer. */
+  always?: string;
+}
+
+export interface ToolResultEvent {
+  type: 'tool_result';
+  id: string;
+  ok: boolean;
+  output: string;
+  denied?: boolean;
+  diff?: Diff;
+  seen?: Seen;
+}
+
+export interface ResultEvent {
+  type: 'result';
+  status: Status;
+  /** The answer; or, after an error, what went wrong. */
+  text: string;
+  conversation: string;
+  usage: { inputTokens: number; outputTokens: number; steps: number };
+  durationMs: number;
+}
+
+export type AgentEvent =
+  | UserEvent
+  | { type: 'text' | 'thinking'; text: string }
+  /** The text of this reply so far turned out to be thinking, or is withdrawn. */
+  | { type: 'retract'; as: 'thinking' | 'nothing' }
+  /** One model call has ended. */
+  | { type: 'reply'; model: string; tokens: TokenCounts; tokensPerSecond?: number }
+  | ({ type: 'tool_call' | 'invalid_call' } & ToolCall)
+  | ApprovalEvent
+  | { type: 'tool_output'; id: string; text: string }
+  | ToolResultEvent
+  /** A message from oaw to the model about a faulty reply. */
+  | { type: 'correction'; text: string }
+  /** The history from here on. */
+  | { type: 'compaction'; entries: Entry[] }
+  | { type: 'context'; used: number; window: number; facts: number; skills: string[] }
+  | { type: 'phase'; phase: Phase }
+  | { type: 'notice'; level: NoticeLevel; text: string }
+  | ResultEvent;
+
+export type Emit = (event: AgentEvent) => void;
+
+const PASSING = new Set<AgentEvent['type']>(['approval', 'tool_output', 'context', 'phase']);
+
+/** False for events that mean nothing once the moment has passed. */
+export function isLasting(event: AgentEvent): boolean {
+  return !PASSING.has(event.type);
+}

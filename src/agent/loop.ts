@@ -1,0 +1,108 @@
+// The agent loop: one turn, from the user's message to the answer.
+import { Failure } from '../services/errors.ts';
+import { randomId } from '../services/ids.ts';
+import type { RawCall } from '../services/models/types.ts';
+import type { ContextWindow } from './context/context-window.ts';
+import type { Emit, Status } from './events.ts';
+import { type Fault, remedyFor } from './recovery/faults.ts';
+import { LoopWatch } from './recovery/loop-watch.ts';
+import { runStep } from './step.ts';
+import type { CallRunner } from './tools/call-runner.ts';
+import type { Toolbox } from './tools/toolbox.ts';
+import { callLabel } from './transcript.ts';
+
+export interface Outcome {
+  status: Status;
+  text: string;
+}
+
+const MAX_CORRECTIONS = 2;
+const MAX_WRONG_STEPS = 4;
+const LOOP_WARNING = '\n[You have repeated this call with the same result. Do something different, or answer.]';
+
+export class Turn {
+  private readonly loops = new LoopWatch();
+  private faultsInARow = 0;
+  private wrongStepsInARow = 0;
+  private denied = false;
+  private triedChange = false;
+  private madeChange = false;
+
+  constructor(
+    private readonly window: ContextWindow,
+    private readonly toolbox: Toolbox,
+    private readonly runner: CallRunner,
+    private readonly emit: Emit,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Throws a `Failure` when the model or its server fails, and the signal's reason on an interrupt. */
+  async run(maxSteps: number): Promise<Outcome> {
+    let answer = '';
+    for (let step = 1; step <= maxSteps; step++) {
+      const { text, calls, fault } = await runStep(this.window, this.toolbox, this.emit, this.signal);
+      answer += text;
+      if (!fault && calls.length === 0) return this.finish(answer);
+
+      const stuck = (await this.runCalls(calls)) ?? (fault && this.correct(fault));
+      if (stuck) return this.stop(stuck, answer);
+      if (!fault) this.faultsInARow = 0;
+      // Only an answer that was cut off goes on in the next reply.
+      if (fault?.kind !== 'answer-cut-off') answer = '';
+    }
+    return this.stop(`Stopped at the limit of ${maxSteps} steps. Ask to continue, or raise --max-steps.`, answer);
+  }
+
+  /** Gives the reason to stop, if there is one. */
+  private async runCalls(rawCalls: RawCall[]): Promise<string | undefined> {
+    const calls = rawCalls.map((raw) => {
+      const call = this.toolbox.resolve(raw);
+      const id = raw.id && !this.window.history.findCall(raw.id) ? raw.id : randomId(9);
+      this.emit({ type: call.valid ? 'tool_call' : 'invalid_call', id, name: call.name, arguments: call.arguments });
+      return { id, ...call };
+    });
+
+    let stuck: string | undefined;
+    for (const call of calls) {
+      const result = await this.runner.run(call.id, call, this.window.share(), this.signal);
+      const repeating = this.loops.record(call.name, call.arguments, result.output);
+      this.emit(repeating === 'fine' ? result : { ...result, output: result.output + LOOP_WARNING });
+      if (repeating === 'stop') stuck = `Stopped a loop: the model kept repeating ${callLabel(call)}.`;
+      this.denied ||= result.denied === true;
+      this.triedChange ||= call.tool?.effect === 'edit';
+      this.madeChange ||= result.ok && call.tool?.effect !== 'read';
+    }
+    this.signal.throwIfAborted();
+
+    this.wrongStepsInARow = calls.length && calls.every((call) => call.problem) ? this.wrongStepsInARow + 1 : 0;
+    return this.wrongStepsInARow >= MAX_WRONG_STEPS ? 'Stopped: the model kept making invalid calls.' : stuck;
+  }
+
+  /** Tells the model what was wrong with its reply; or, when that has not helped, gives the reason to stop. */
+  private correct(fault: Fault): string | undefined {
+    const offered = this.toolbox.offered.map((tool) => tool.name);
+    const { happened, correction } = remedyFor(fault, offered);
+    if (++this.faultsInARow > MAX_CORRECTIONS) {
+      const report = `The model ${happened}, even after ${MAX_CORRECTIONS} corrections. Try a smaller request or another model.`;
+      if (fault.kind === 'repetition' || fault.kind.includes('cut-off')) return `Stopped. ${report}`;
+      throw new Failure(report);
+    }
+    // Calls written as text reach oaw even when the server's parser would drop them.
+    const asText = fault.kind === 'vanished' && this.faultsInARow > 1 && this.window.describeToolsInPrompt();
+    const remedy = asText ? 'describing the tools in the prompt instead' : 'asking again';
+    this.emit({ type: 'notice', level: 'info', text: `The model ${happened}; ${remedy}.` });
+    this.emit({ type: 'correction', text: correction });
+    return undefined;
+  }
+
+  private finish(text: string): Outcome {
+    if (this.denied) return { status: 'denied', text };
+    if (this.triedChange && !this.madeChange) return this.stop('No edit was applied: every attempt failed.', text);
+    return { status: 'done', text };
+  }
+
+  private stop(reason: string, text: string): Outcome {
+    this.emit({ type: 'notice', level: 'warning', text: reason });
+    return { status: 'stopped', text };
+  }
+}

@@ -1,0 +1,155 @@
+// One model call: makes room, streams the reply, and says what came of it.
+import { Failure } from '../services/errors.ts';
+import { ModelFailure } from '../services/models/failures.ts';
+import { chatWithRetries } from '../services/models/retry.ts';
+import type { RawCall, ReplyPart } from '../services/models/types.ts';
+import { grouped } from '../services/text/wording.ts';
+import { compact } from './context/compaction.ts';
+import type { ContextWindow } from './context/context-window.ts';
+import type { Entry } from './context/history.ts';
+import type { Emit, Phase } from './events.ts';
+import type { Fault } from './recovery/faults.ts';
+import { RepetitionWatch } from './recovery/repetition.ts';
+import { ReplyReader } from './recovery/reply-reader.ts';
+import type { Toolbox } from './tools/toolbox.ts';
+
+export interface Reply {
+  text: string;
+  calls: RawCall[];
+  fault?: Fault;
+}
+
+type Ending = Extract<ReplyPart, { type: 'end' }>;
+
+/** Fewer output tokens than this cannot have been a call. */
+const SHORTEST_CALL_TOKENS = 8;
+/** No reply that fits the window is longer than this many characters a token. */
+const MOST_CHARACTERS_A_TOKEN = 8;
+const CALL_MARKUP = /<tool_call>|<function=|"arguments"\s*:|\[TOOL_CALLS\]|to=functions\./;
+
+export async function runStep(
+  window: ContextWindow,
+  toolbox: Toolbox,
+  emit: Emit,
+  signal: AbortSignal,
+): Promise<Reply> {
+  if (window.size() > window.limit) replaceHistory(window, compact(window), emit);
+  let overflowed = false;
+  for (;;) {
+    if (window.size() >= window.model.window) throw tooLarge(window, window.size());
+    emit(contextEvent(window));
+    try {
+      return await streamReply(window, toolbox, emit, signal);
+    } catch (error) {
+      if (!(error instanceof ModelFailure)) throw error;
+      if (error.kind === 'bad-call')
+        return { text: '', calls: [], fault: { kind: 'malformed', detail: error.message } };
+      if (error.kind === 'repetition') return withdrawRepetition(emit);
+      if (error.kind === 'no-tools' && window.describeToolsInPrompt()) continue;
+      if (error.kind !== 'overflow') throw error;
+
+      // The server knows better than the estimate: the room is well under what the history takes now.
+      const room = Math.min(window.room, window.meter.messages(window.history.entries)) * 0.75;
+      if (overflowed || !replaceHistory(window, compact(window, room), emit)) {
+        throw tooLarge(window, undefined, error.message);
+      }
+      overflowed = true;
+    }
+  }
+}
+
+export function contextEvent(window: ContextWindow) {
+  return {
+    type: 'context',
+    used: window.size(),
+    window: window.model.window,
+    facts: 0,
+    skills: [] as string[],
+  } as const;
+}
+
+/** False, with nothing changed, when the new entries would save no room. */
+export function replaceHistory(window: ContextWindow, entries: Entry[], emit: Emit): boolean {
+  const [before, after] = [window.size(), window.size(entries)];
+  if (after >= before) return false;
+  emit({ type: 'compaction', entries });
+  const text = `Compacted the history: the prompt went from ${grouped(before)} to ${grouped(after)} tokens.`;
+  emit({ type: 'notice', level: 'info', text });
+  return true;
+}
+
+export function tooLarge(window: ContextWindow, size?: number, serverSaid?: string): Failure {
+  const measure = size ? ` (about ${grouped(size)} tokens)` : '';
+  return new Failure(
+    `The prompt${measure} does not fit the context window of ${grouped(window.model.window)} tokens` +
+      `${serverSaid ? `: ${serverSaid}` : ''}. Send less, or use a larger window (--context-window, or /window).`,
+  );
+}
+
+async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, signal: AbortSignal): Promise<Reply> {
+  const { model } = window;
+  const sent = [...window.history.entries];
+  const repetition = new RepetitionWatch();
+  const nativeCalls: RawCall[] = [];
+  let phase: Phase = 'reading';
+  let stuck = false;
+  const reader = new ReplyReader(
+    (name) => toolbox.isTool(name),
+    (event) => {
+      if (event.type === 'text' || event.type === 'thinking') {
+        const next = event.type === 'text' ? 'writing' : 'thinking';
+        if (next !== phase) emit({ type: 'phase', phase: next });
+        phase = next;
+        stuck ||= repetition.isStuckAfter(event.text);
+      }
+      emit(event);
+    },
+  );
+  const onRetry = (failure: ModelFailure, waitMs: number) =>
+    emit({ type: 'notice', level: 'warning', text: `${failure.message} Retrying in ${waitMs / 1000} s.` });
+
+  emit({ type: 'phase', phase });
+  let ending: Ending = { type: 'end', cutOff: true, tokens: {} };
+  let firstPartAt: number | undefined;
+  let received = '';
+  for await (const part of chatWithRetries(model, window.request(), signal, onRetry)) {
+    firstPartAt ??= performance.now();
+    if (part.type === 'end') ending = part;
+    else if (part.type === 'call') nativeCalls.push(part.call);
+    else if (part.type === 'thinking') reader.think(part.text);
+    else reader.feed(part.text);
+    if ('text' in part) received += part.text;
+    if (stuck) return withdrawRepetition(emit);
+    if (received.length > model.window * MOST_CHARACTERS_A_TOKEN) break;
+  }
+  reader.finish();
+
+  const { tokens } = ending;
+  if (tokens.input) window.correct(sent, tokens.input);
+  const output = tokens.output ?? window.meter.text(received + JSON.stringify(nativeCalls).slice(2));
+  // Without the server's timing, a reply that arrived in one piece tells nothing about speed.
+  const milliseconds = ending.generationMs ?? (received && firstPartAt ? performance.now() - firstPartAt : 0);
+  const tokensPerSecond = milliseconds > 0 ? (output * 1000) / milliseconds : undefined;
+  emit({
+    type: 'reply',
+    model: model.name,
+    tokens: { input: tokens.input ?? window.size(sent), output },
+    tokensPerSecond,
+  });
+  if (nativeCalls.length) return { text: reader.text, calls: nativeCalls };
+  return { text: reader.text, calls: reader.calls, fault: reader.fault ?? faultOf(reader, ending) };
+}
+
+function withdrawRepetition(emit: Emit): Reply {
+  // Left in the history, the repeats would invite more.
+  emit({ type: 'retract', as: 'nothing' });
+  return { text: '', calls: [], fault: { kind: 'repetition' } };
+}
+
+function faultOf({ text, thinking, calls }: ReplyReader, { cutOff, tokens }: Ending): Fault | undefined {
+  if (calls.length) return undefined;
+  if (text) return cutOff ? { kind: 'answer-cut-off' } : undefined;
+  if (cutOff) return { kind: thinking.trim() ? 'thought-too-long' : 'cut-off' };
+  if (CALL_MARKUP.test(thinking)) return { kind: 'call-in-thinking' };
+  return { kind: !thinking.trim() && (tokens.output ?? 0) >= SHORTEST_CALL_TOKENS ? 'vanished' : 'empty' };
+}

@@ -1,0 +1,93 @@
+import { messageOf } from '../../services/errors.ts';
+import type { Approvals } from '../approvals/approvals.ts';
+import type { Gate, Question } from '../approvals/gate.ts';
+import type { History } from '../context/history.ts';
+import type { Share } from '../context/share.ts';
+import type { Emit, ToolResultEvent } from '../events.ts';
+import type { Preview, ToolContext, Workplace } from './tool.ts';
+import type { ResolvedCall } from './toolbox.ts';
+
+type Target = NonNullable<ResolvedCall['target']>;
+type Outcome = Omit<ToolResultEvent, 'type' | 'id'>;
+
+export const INTERRUPTED = 'Interrupted before it finished.';
+
+/** Takes every call through the gate and, if it passes, runs it. */
+export class CallRunner {
+  constructor(
+    private readonly workplace: Workplace,
+    private readonly gate: Gate,
+    /** Undefined when there is nobody to ask. */
+    private readonly approvals: Approvals | undefined,
+    private readonly history: History,
+    private readonly emit: Emit,
+  ) {}
+
+  /** Never throws: any failure is a result for the model. */
+  async run(id: string, call: ResolvedCall, share: Share, signal: AbortSignal): Promise<ToolResultEvent> {
+    const onOutput = (text: string) => this.emit({ type: 'tool_output', id, text });
+    const context = { ...this.workplace, history: this.history, share, signal, onOutput };
+    let outcome: Outcome = { ok: false, output: call.problem ?? '' };
+    try {
+      signal.throwIfAborted();
+      if (call.target) outcome = await this.judgeAndRun(id, call.name, call.target, context);
+    } catch (error) {
+      outcome = { ok: false, output: signal.aborted ? INTERRUPTED : messageOf(error) };
+    }
+    return { type: 'tool_result', id, ...outcome };
+  }
+
+  private async judgeAndRun(id: string, calledAs: string, target: Target, context: ToolContext): Promise<Outcome> {
+    const { tool, args } = target;
+    let approved: Preview | undefined;
+    // An answer covers the files as they were previewed, so after each one they are looked at again.
+    for (;;) {
+      const verdict = await this.gate.judge(tool, args, calledAs);
+      if (verdict.kind === 'deny') return this.denial(`The rule ${verdict.rule} forbids this call.`);
+      const preview = await tool.preview(args, context).catch((error): Preview => {
+        // Why a call on a secret file fails would tell something of its content.
+        if (verdict.kind === 'ask' && verdict.secret) return { title: `Let ${tool.name} read ${verdict.secret}` };
+        throw error;
+      });
+      const changed = approved !== undefined && approved.basis !== preview.basis;
+      if (!changed && (approved || verdict.kind === 'allow')) {
+        context.signal.throwIfAborted();
+        this.emit({ type: 'phase', phase: 'running' });
+        return { ...(await tool.run(args, context)), diff: preview.diff };
+      }
+
+      const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };
+      if (!this.approvals) return this.unanswerable(preview, question);
+      const asked = changed ? { ...question, reason: 'the file changed after the last preview' } : question;
+      const { answer, reason } = await this.approvals.ask(
+        { id, name: tool.name, args },
+        preview,
+        asked,
+        context.signal,
+      );
+      if (answer === 'no') {
+        return {
+          ok: false,
+          denied: true,
+          output: `Denied by the user${reason ? `: ${reason}` : '. Do not try it again.'}`,
+        };
+      }
+      if (answer === 'always' && question.always) this.gate.grant(question.always);
+      approved = preview;
+    }
+  }
+
+  private unanswerable(preview: Preview, { reason, option }: Question): Outcome {
+    const action = preview.text ? `\`${preview.text}\`` : preview.title;
+    const remedy = option ? `Allow it with ${option}` : 'No option allows it; approve it in the workspace.';
+    return this.denial(
+      'This needs approval and there is nobody to ask.',
+      `${action}${reason ? ` (${reason})` : ''}. ${remedy}`,
+    );
+  }
+
+  private denial(why: string, forUser = why): Outcome {
+    this.emit({ type: 'notice', level: 'warning', text: `Denied: ${forUser}` });
+    return { ok: false, denied: true, output: `Denied. ${why} Do not try it again.` };
+  }
+}

@@ -1,0 +1,133 @@
+// Puts new text into a file in the file's own indentation and line endings.
+import { lineEndingOf } from '../../../services/files/text-file.ts';
+import { alignLines } from '../../../services/text/diff.ts';
+import type { Range } from './find-match.ts';
+import { indentOf, indentUnit, shifted, widthOf } from './indentation.ts';
+
+interface Edit {
+  wanted: string;
+  replacement: string;
+  loose: boolean;
+}
+
+/** A line of old_text, with the line of the file that it matched. */
+interface Anchor {
+  written: string;
+  real: string;
+}
+
+const CONTINUES_OUTER_BLOCK = /^\s*([}\])]|(else|elif|elsif|except|finally|catch|case|default|end|when)\b|<\/)/;
+const OPENS_BLOCK = /[:{[(]\s*$/;
+
+export function replaceRange(text: string, match: Range, edit: Edit): string {
+  const fileLines = text.split(/\r?\n/, 4000);
+  const lineStart = (at: number) => (at === 0 ? 0 : text.lastIndexOf('\n', at - 1) + 1);
+  const literal = edit.replacement.split(/\r?\n/);
+  const body = trimmedRange(text, match);
+  const lead = text.slice(lineStart(body.start), body.start);
+  if (!edit.loose && !needsIndenting(edit, lead, indentUnit(fileLines))) return splice(text, match, literal);
+
+  // From here the edit is one of whole lines: the blank lines that old_text starts and ends with are set aside.
+  const wanted = edit.wanted.split(/\r?\n/);
+  const lines = withoutMargins(literal, wanted);
+  const startsLine = !lead.trim();
+  const range = { start: startsLine ? lineStart(body.start) : body.start, end: body.end };
+  if (lines.every((line) => !line.trim())) return removeLines(text, range, startsLine && edit.wanted.endsWith('\n'));
+
+  const real = text.slice(lineStart(body.start), body.end).split(/\r?\n/);
+  const anchors = anchorsOf(wanted, real);
+  const model = indentUnit(wanted) ?? indentUnit(lines) ?? indentUnit(fileLines) ?? '    ';
+  const indented = reindent(lines, anchors, { model, file: indentUnit(fileLines) ?? model });
+  if (!startsLine) indented[0] = lines[0]?.trimStart() ?? '';
+  // What follows the match on its last line, trailing spaces included, is still there.
+  indented.push((indented.pop() ?? '').trimEnd());
+  return splice(text, range, indented);
+}
+
+function trimmedRange(text: string, { start, end }: Range): Range {
+  const matched = text.slice(start, end);
+  return { start: end - matched.trimStart().length, end: start + matched.trimEnd().length };
+}
+
+/** An exact match usually shows that the model knows the indentation; these are the cases where it does not. */
+function needsIndenting({ wanted, replacement }: Edit, lead: string, fileUnit?: string): boolean {
+  const [first = '', ...rest] = replacement.split(/\r?\n/);
+  const usesTabs = (text: string) => /^\t/m.test(text);
+  const wrongKind = fileUnit === '\t' ? /^ {2,}[^ *]/m.test(replacement) && !/^ /m.test(wanted) : usesTabs(replacement);
+  if (fileUnit && wrongKind && (fileUnit === '\t' || !usesTabs(wanted))) return true;
+
+  // One line was quoted without all of its indentation, and becomes several.
+  const [second] = rest;
+  if (lead.trim() || wanted.trim().includes('\n') || widthOf(wanted) >= widthOf(lead) || !second?.trim()) return false;
+  if (OPENS_BLOCK.test(first)) return widthOf(second) <= widthOf(lead);
+  return widthOf(second) === widthOf(first) && widthOf(second) < widthOf(lead) && !CONTINUES_OUTER_BLOCK.test(second);
+}
+
+function withoutMargins(lines: string[], wanted: string[]): string[] {
+  const blankRun = (list: string[]) =>
+    Math.max(
+      0,
+      list.findIndex((line) => line.trim()),
+    );
+  const leading = Math.min(blankRun(lines), blankRun(wanted));
+  const trailing = Math.min(blankRun(lines.toReversed()), blankRun(wanted.toReversed()));
+  return lines.slice(leading, lines.length - trailing);
+}
+
+function anchorsOf(wanted: string[], real: string[]): Anchor[] {
+  const written = wanted.filter((line) => line.trim());
+  const matched = real.filter((line) => line.trim());
+  // When the lines were wrapped differently, only the first ones correspond.
+  const paired = written.length === matched.length ? written : written.slice(0, 1);
+  return paired.map((line, index) => ({ written: line, real: matched[index] ?? '' }));
+}
+
+function reindent(lines: string[], anchors: Anchor[], units: { model: string; file: string }): string[] {
+  const filled = lines.filter((line) => line.trim());
+  const origins = alignLines(
+    anchors.map((anchor) => anchor.written.trim()),
+    filled.map((line) => line.trim()),
+  );
+  const [first] = anchors;
+  const firstIndent = indentOf(filled[0] ?? '');
+  const alreadyRight = first && firstIndent === indentOf(first.real) && firstIndent !== indentOf(first.written);
+  if (!first || alreadyRight) return lines;
+
+  let position = 0;
+  return lines.map((line, index) => {
+    if (!line.trim()) return '';
+    const anchor = anchors[origins[position++] ?? 0] ?? first;
+    const isSameLine = line.trim() === anchor.written.trim() && line.trim() === anchor.real.trim();
+    if (isSameLine && widthOf(line) === widthOf(anchor.written)) return anchor.real;
+    // A line added after one that opens a block belongs inside it, even if the model indents nothing.
+    const previous = lines[index - 1] ?? '';
+    const entersBlock = previous.trim() === anchor.written.trim() && OPENS_BLOCK.test(previous);
+    const inner = anchors[anchors.indexOf(anchor) + 1];
+    const guide = entersBlock && inner && widthOf(inner.written) === widthOf(line) ? inner : anchor;
+    return indentFor(line, guide, anchors, units) + line.trimStart();
+  });
+}
+
+function indentFor(line: string, guide: Anchor, anchors: Anchor[], units: { model: string; file: string }): string {
+  const peers = [guide, ...anchors].filter((anchor) => widthOf(anchor.written) === widthOf(line));
+  const [peer] = peers;
+  const agreed = peers.every((other) => indentOf(other.real) === indentOf(peer?.real ?? ''));
+  if (peer && (peer === guide || agreed)) return indentOf(peer.real);
+  return shifted(indentOf(guide.real), widthOf(line) - widthOf(guide.written), units);
+}
+
+function removeLines(text: string, { start, end }: Range, withEnding: boolean): string {
+  const rest = text.slice(end);
+  return text.slice(0, start) + (withEnding ? rest.replace(/^[ \t]*\r?\n/, '') : rest);
+}
+
+/** Each new line ends as the line that it replaces or follows did. */
+function splice(text: string, { start, end }: Range, lines: string[]): string {
+  const old = text.slice(start, end);
+  const following = /\r?\n/.exec(text.slice(end))?.[0] ?? lineEndingOf(text);
+  const endings = [...(old.match(/\r?\n/g) ?? []), following];
+  const mixed = endings.some((ending) => ending !== following);
+  const origins = mixed ? alignLines(old.split(/\r?\n/), lines) : [];
+  const ended = lines.map((line, index) => line + (index < lines.length - 1 ? endings[origins[index] ?? 0] : ''));
+  return text.slice(0, start) + ended.join('') + text.slice(end);
+}

@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { Failure } from '../../services/errors.ts';
+import type { ProjectPath } from '../../services/files/project-folder.ts';
+import { listFiles } from '../../services/files/search.ts';
+import type { ToolContext } from './tool.ts';
+
+export function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('base64url').slice(0, 22);
+}
+
+/** Identifies the state of a file of any kind or size, without reading it. */
+export function stampOf(file: ProjectPath): string {
+  const stats = fs.lstatSync(file.entry, { bigint: true, throwIfNoEntry: false });
+  return [file.real, stats?.ino, stats?.size, stats?.mtimeNs].join(':');
+}
+
+/** Resolves a path that must exist. Small models often guess the folder, so a miss names files of the same name. */
+export async function existingPath(given: string, { folder, signal }: ToolContext): Promise<ProjectPath> {
+  const file = folder.resolve(given);
+  if (fs.lstatSync(file.entry, { throwIfNoEntry: false })) return file;
+  const stem = (name: string) => path.posix.parse(name.replaceAll('\\', '/')).name.toLowerCase();
+  const wanted = stem(file.name);
+  const { items } = await listFiles(folder, folder.resolve('.'), signal);
+  const alike = items.filter((name) => stem(name) === wanted).slice(0, 5);
+  const hint = alike.length ? `Did you mean ${alike.join(' or ')}?` : 'list_files shows what does.';
+  throw new Failure(`${file.name} does not exist. ${hint}`);
+}
+
+/** Resolves a file or link that is to be moved or deleted. */
+export async function existingFileEntry(given: string, context: ToolContext): Promise<ProjectPath> {
+  const file = await existingPath(given, context);
+  if (fs.lstatSync(file.entry).isDirectory()) throw new Failure(`${file.name} is a folder; this tool takes one file.`);
+  return file;
+}

@@ -1,0 +1,55 @@
+import type * as z from 'zod/mini';
+import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import type { Shell } from '../../services/processes/shell.ts';
+import type { Diff } from '../../services/text/diff.ts';
+import type { History, Seen } from '../context/history.ts';
+import type { Share } from '../context/share.ts';
+
+/** Where tools work. */
+export interface Workplace {
+  folder: ProjectFolder;
+  shell: Shell;
+  commandTimeoutMs: number;
+}
+
+export interface ToolContext extends Workplace {
+  share: Share;
+  history: Pick<History, 'knowledgeOf'>;
+  signal: AbortSignal;
+  onOutput(text: string): void;
+}
+
+/** What a call would do, for the user to judge. */
+export interface Preview {
+  title: string;
+  text?: string;
+  diff?: Diff;
+  /** Differs whenever the files that the preview rests on have changed. */
+  basis?: string;
+}
+
+export interface ToolResult {
+  ok: boolean;
+  output: string;
+  seen?: Seen;
+}
+
+export interface Tool<Args = Record<string, unknown>> {
+  name: string;
+  /** The model reads this in every request. */
+  description: string;
+  schema: z.ZodMiniType<Args>;
+  effect: 'read' | 'edit' | 'execute';
+  /** For a tool outside the core: requests that call for it. */
+  cue?: RegExp;
+  /** The paths and the shell command that a call names, for the gate. */
+  reach(args: Args): { paths?: string[]; command?: string };
+  /** Both throw a `Failure` whose message is for the model. */
+  preview(args: Args, context: ToolContext): Promise<Preview>;
+  run(args: Args, context: ToolContext): Promise<ToolResult>;
+}
+
+/** Checks a tool against its schema's type, which the rest of the agent need not know. */
+export function defineTool<Args>(tool: Tool<Args>): Tool {
+  return tool as unknown as Tool;
+}

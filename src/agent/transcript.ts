@@ -1,0 +1,105 @@
+// The pure reducer from events to what a person reads.
+import type { ToolCall } from '../services/models/types.ts';
+import type { Diff } from '../services/text/diff.ts';
+import type { AgentEvent, NoticeLevel } from './events.ts';
+
+export interface ToolItem {
+  kind: 'tool';
+  call: ToolCall;
+  state: 'pending' | 'ok' | 'failed' | 'denied';
+  /** The end of the live output, then the result. */
+  output: string;
+  diff?: Diff;
+}
+
+export type TranscriptItem =
+  | { kind: 'user'; text: string; attached: string[] }
+  | { kind: 'answer' | 'thinking'; text: string; finished: boolean }
+  | ToolItem
+  | { kind: 'notice'; level: NoticeLevel; text: string };
+
+const LIVE_OUTPUT_CHARACTERS = 4000;
+
+/** Applies one event, in place. A changed item is a new object, so that drawings of the others can be kept. */
+export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
+  switch (event.type) {
+    case 'user':
+      push(items, { kind: 'user', text: event.text, attached: event.attached ?? [] });
+      break;
+    case 'text':
+      extend(items, 'answer', event.text);
+      break;
+    case 'thinking':
+      extend(items, 'thinking', event.text);
+      break;
+    case 'retract': {
+      const last = items.at(-1);
+      if (last?.kind !== 'answer' || last.finished) break;
+      items.pop();
+      if (event.as === 'thinking') extend(items, 'thinking', last.text);
+      break;
+    }
+    case 'tool_call':
+    case 'invalid_call':
+      push(items, { kind: 'tool', call: event, state: 'pending', output: '' });
+      break;
+    case 'tool_output':
+      updateTool(items, event.id, (item) => ({ output: (item.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) }));
+      break;
+    case 'tool_result': {
+      const failure = event.denied ? 'denied' : 'failed';
+      updateTool(items, event.id, () => ({ state: event.ok ? 'ok' : failure, output: event.output, diff: event.diff }));
+      break;
+    }
+    case 'notice':
+      push(items, { kind: 'notice', level: event.level, text: event.text });
+      break;
+    case 'reply':
+    case 'result':
+      finishLast(items);
+      break;
+    case 'approval':
+    case 'correction':
+    case 'compaction':
+    case 'context':
+    case 'phase':
+      break;
+  }
+}
+
+export function transcriptOf(events: AgentEvent[]): TranscriptItem[] {
+  const items: TranscriptItem[] = [];
+  for (const event of events) applyEvent(items, event);
+  return items;
+}
+
+/** A call in a few words, such as `read_file src/cart.ts`. */
+export function callLabel(call: Pick<ToolCall, 'name' | 'arguments'>): string {
+  const { name, arguments: inner, command, pattern, path, destination } = call.arguments;
+  if (call.name === 'use_tool' && typeof name === 'string') {
+    return callLabel({ name, arguments: { ...(inner as object) } });
+  }
+  return [call.name, command, pattern, path, destination].filter((word) => typeof word === 'string').join(' ');
+}
+
+function push(items: TranscriptItem[], item: TranscriptItem): void {
+  finishLast(items);
+  items.push(item);
+}
+
+function finishLast(items: TranscriptItem[]): void {
+  const last = items.at(-1);
+  if (last && 'finished' in last && !last.finished) items[items.length - 1] = { ...last, finished: true };
+}
+
+function extend(items: TranscriptItem[], kind: 'answer' | 'thinking', text: string): void {
+  const last = items.at(-1);
+  if (last?.kind === kind && !last.finished) items[items.length - 1] = { ...last, text: last.text + text };
+  else push(items, { kind, text, finished: false });
+}
+
+function updateTool(items: TranscriptItem[], id: string, change: (item: ToolItem) => Partial<ToolItem>): void {
+  const index = items.findLastIndex((item) => item.kind === 'tool' && item.call.id === id);
+  const item = items[index];
+  if (item?.kind === 'tool') items[index] = { ...item, ...change(item) };
+}

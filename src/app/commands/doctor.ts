@@ -1,0 +1,110 @@
+import { Failure, messageOf } from '../../services/errors.ts';
+import { shownUrl } from '../../services/models/address.ts';
+import { modelWarnings, spillAdvice } from '../../services/models/advice.ts';
+import type { ModelChooser } from '../../services/models/model-chooser.ts';
+import { OllamaServer } from '../../services/models/ollama.ts';
+import { parseCommand } from '../../services/processes/parse-command.ts';
+import { findShell } from '../../services/processes/shell.ts';
+import { oawFolders } from '../../services/settings/folders.ts';
+import type { Settings } from '../../services/settings/settings.ts';
+import { openDatabase } from '../../services/store/database.ts';
+import { count, grouped } from '../../services/text/wording.ts';
+import type { Options } from '../options.ts';
+import { createModelChooser, settingsIn } from '../project.ts';
+import { EXIT, printList } from '../stdio.ts';
+
+interface Check {
+  name: string;
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+}
+
+/** What was found, then any warnings. */
+type Finding = [detail: string, ...warnings: string[]];
+
+const MARKS = { ok: '✓', warning: '!', failed: '✗' };
+/** Earlier releases ignore `truncate: false`. */
+const OLDEST_OLLAMA = '0.12.6';
+
+/** `oaw doctor`. Gives the exit status. */
+export async function runDoctor(options: Options): Promise<number> {
+  const checks: Check[] = [];
+  const check = async (name: string, examine: () => Finding | Promise<Finding>) => {
+    try {
+      const [detail, ...warnings] = await examine();
+      checks.push({ name, status: warnings.length ? 'warning' : 'ok', detail: [detail, ...warnings].join('. ') });
+      return true;
+    } catch (error) {
+      checks.push({ name, status: 'failed', detail: messageOf(error) });
+      return false;
+    }
+  };
+
+  const settings = () => settingsIn(options.directory);
+  await check('Node', examineNode);
+  await check('Search', async () => [(await import('@vscode/ripgrep')).rgPath]);
+  if ((await check('Data', examineData)) && (await check('Settings', () => examineSettings(settings())))) {
+    await check('Shell', () => examineShell(settings()));
+    const chooser = () => createModelChooser(settings(), options);
+    if (await check('Server', () => examineServer(chooser()))) await check('Model', () => examineModel(chooser()));
+  }
+  printList(checks, options.json, ({ name, status, detail }) => [`${MARKS[status]} ${name}`, detail]);
+  return checks.some(({ status }) => status === 'failed') ? EXIT.failed : EXIT.done;
+}
+
+function isOlder(version: string, than: string): boolean {
+  return version.localeCompare(than, 'en', { numeric: true }) < 0;
+}
+
+function examineNode(): Finding {
+  const { node } = process.versions;
+  if (isOlder(node, '20.19')) throw new Failure(`${node} is too old. Install Node 20.19 or later.`);
+  const lacksKeys = isOlder(node, '22.17') || (!isOlder(node, '23') && isOlder(node, '24.2'));
+  return process.platform === 'win32' && lacksKeys
+    ? [node, 'Paste and Shift+Tab need 22.17+ or 24.2+ on Windows']
+    : [node];
+}
+
+function examineData(): Finding {
+  const { data } = oawFolders();
+  const verdict = openDatabase(data).pragma('quick_check(1)', { simple: true });
+  if (verdict !== 'ok') throw new Failure(`oaw.db in ${data} is damaged: ${verdict}`);
+  return [data];
+}
+
+function examineSettings(settings: Settings): Finding {
+  const changed = settings.entries().filter((entry) => entry.source !== 'default');
+  return [`${settings.files.global} (${changed.length} set)`];
+}
+
+async function examineShell(settings: Settings): Promise<Finding> {
+  const shell = findShell(settings.get('shell'));
+  const { hazard } = await parseCommand('git status', shell.syntax);
+  if (hazard) throw new Failure('The command parser does not work. Reinstall oaw.');
+  return [shell.path];
+}
+
+async function examineServer(chooser: ModelChooser): Promise<Finding> {
+  const server = await chooser.server();
+  const models = await server.list();
+  const found = `${shownUrl(server.url)}, ${count(models.length, 'model')}`;
+  if (!(server instanceof OllamaServer)) {
+    return models.length ? [found] : [found, 'It lists none, so the key and the model name could not be checked'];
+  }
+  const version = await server.version();
+  const detail = `Ollama ${version} at ${found}`;
+  return isOlder(version, OLDEST_OLLAMA)
+    ? [detail, `Upgrade to ${OLDEST_OLLAMA}: this one truncates silently`]
+    : [detail];
+}
+
+async function examineModel(chooser: ModelChooser): Promise<Finding> {
+  const model = await chooser.open();
+  const spill = await spillAdvice(model);
+  const tools = model.nativeTools ? 'native tools' : 'tools described in the prompt';
+  return [
+    `${model.name}, window of ${grouped(model.window)} tokens, ${tools}`,
+    ...modelWarnings(model, chooser.expectedName),
+    ...(spill ? [`${spill.text}: --context-window ${spill.window}`] : []),
+  ];
+}

@@ -1,0 +1,70 @@
+import { type Command, Option } from 'commander';
+import type { ModelOverrides } from '../services/models/model-chooser.ts';
+import {
+  MODEL_SETTINGS,
+  type PermissionMode,
+  type Provider,
+  SETTINGS,
+  type Setting,
+} from '../services/settings/schema.ts';
+import { parseSetting } from '../services/settings/settings.ts';
+
+const OUTPUT_FORMATS = ['text', 'json', 'stream-json'] as const;
+export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
+
+/** The options that every command takes. */
+export interface Options {
+  directory?: string;
+  print?: string | true;
+  outputFormat: OutputFormat;
+  provider?: Provider;
+  baseUrl?: string;
+  model?: string;
+  contextWindow?: number;
+  permissionMode?: PermissionMode;
+  allow?: string[];
+  deny?: string[];
+  continue?: boolean;
+  resume?: string;
+  maxSteps?: number;
+  systemPrompt?: string;
+  json?: boolean;
+}
+
+export function addOptions(program: Command): void {
+  const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+  program
+    .option('-p, --print [prompt]', 'run one turn and print the answer; piped input is added to the prompt')
+    .addOption(new Option('--output-format <format>', 'what --print prints').choices(OUTPUT_FORMATS).default('text'))
+    .option('-C, --directory <dir>', 'work on this folder')
+    .addOption(settingOption('--provider <name>', 'ollama or openai [OAW_PROVIDER]', SETTINGS.provider))
+    .option('--base-url <url>', 'the model server [OAW_BASE_URL, OLLAMA_HOST]')
+    .option('-m, --model <name>', 'default: the last used, else the best installed [OAW_MODEL]')
+    .addOption(settingOption('--context-window <tokens>', 'remembered for the model', MODEL_SETTINGS.contextWindow))
+    .addOption(settingOption('--permission-mode <mode>', SETTINGS.permissionMode.takes, SETTINGS.permissionMode))
+    .option('--allow <rule>', 'run unasked: edit_file, run_command or "run_command(npm test)"; repeatable', repeated)
+    .option('--deny <rule>', 'never run; wins over --allow', repeated)
+    .addOption(new Option('-c, --continue', "go on with this project's latest conversation").conflicts('resume'))
+    .option('-r, --resume <id>', 'go on with a conversation')
+    .addOption(settingOption('--max-steps <count>', 'the most model calls in a turn', SETTINGS.maxSteps))
+    .option('--system-prompt <name>', 'default, explain, review, or one of your own')
+    .option('--json', 'print data as JSON');
+}
+
+function settingOption(flags: string, help: string, setting: Setting): Option {
+  const option = new Option(flags, help);
+  return option.argParser((typed) => parseSetting(setting, typed, option.long ?? flags));
+}
+
+export function modelOverrides(options: Options): ModelOverrides {
+  const variable = (name: string) => process.env[name]?.trim() || undefined;
+  const provider = variable('OAW_PROVIDER');
+  return {
+    provider: options.provider ?? (provider ? parseSetting(SETTINGS.provider, provider, 'OAW_PROVIDER') : undefined),
+    baseUrl: options.baseUrl ?? variable('OAW_BASE_URL'),
+    ollamaHost: variable('OLLAMA_HOST'),
+    key: variable('OAW_API_KEY'),
+    model: options.model ?? variable('OAW_MODEL'),
+    contextWindow: options.contextWindow,
+  };
+}

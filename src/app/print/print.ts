@@ -1,0 +1,106 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { version } from '../../../package.json';
+import type { Emit, ResultEvent, Status } from '../../agent/events.ts';
+import { messageOf, UsageFailure } from '../../services/errors.ts';
+import { modelWarnings, setupSteps, spillAdvice } from '../../services/models/advice.ts';
+import { AgentFactory } from '../agent-factory.ts';
+import type { Options } from '../options.ts';
+import { createModelChooser, folderFor, openProject } from '../project.ts';
+import { EXIT, interruption, printJson } from '../stdio.ts';
+import { readPipedInput } from './piped-input.ts';
+import { createPrinter } from './printers.ts';
+
+const EXIT_CODES: Record<Status, number> = {
+  done: EXIT.done,
+  error: EXIT.failed,
+  denied: EXIT.stoppedShort,
+  stopped: EXIT.stoppedShort,
+  interrupted: EXIT.interrupted,
+};
+
+interface Request {
+  folder: string;
+  typed: string;
+  text: string;
+}
+
+/** `oaw --print`: one turn, with nobody to ask. Gives the exit status. */
+export async function runPrint(operand: string | undefined, options: Options): Promise<number> {
+  const printer = createPrinter(options.outputFormat);
+  let signal: AbortSignal | undefined;
+  try {
+    const request = await readRequest(operand, options);
+    signal = interruption();
+    return EXIT_CODES[(await runTurn(request, options, printer, signal)).status];
+  } catch (error) {
+    if (error instanceof UsageFailure) throw error;
+    // Scripts get a result even when no turn could start.
+    const status = signal?.aborted ? 'interrupted' : 'error';
+    const text = status === 'error' ? messageOf(error) : '';
+    if (text) printer({ type: 'notice', level: 'error', text });
+    const usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
+    printer({ type: 'result', status, text, conversation: '', usage, durationMs: Math.round(performance.now()) });
+    return EXIT_CODES[status];
+  }
+}
+
+/** The operand is the prompt in `oaw -p -m NAME "prompt"`, and the path in `oaw PATH -p "prompt"`. */
+async function readRequest(operand: string | undefined, options: Options): Promise<Request> {
+  const given = typeof options.print === 'string' ? options.print : undefined;
+  if (given !== undefined && operand && !fs.existsSync(path.resolve(options.directory ?? '.', operand))) {
+    throw new UsageFailure(`"${operand}" is not a folder. Put the whole prompt in quotes.`);
+  }
+  const folder = folderFor(given === undefined ? undefined : operand, options);
+  const typed = (given ?? operand ?? '').trim();
+  const text = [typed, await readPipedInput(typed !== '')].filter((part) => part.trim()).join('\n\n');
+  if (!text) throw new UsageFailure('--print needs a prompt, as an argument or on standard input.');
+  return { folder, typed, text };
+}
+
+async function runTurn(request: Request, options: Options, printer: Emit, signal: AbortSignal): Promise<ResultEvent> {
+  const project = openProject(request.folder);
+  const agent = new AgentFactory(project, options);
+  const warnings: string[] = [];
+  const conversation = agent.conversation(agent.requestedId(), false, (text) => warnings.push(text));
+  const chooser = createModelChooser(project.settings, options);
+  const model = await chooser.open(signal).catch(async (error) => {
+    if (error instanceof Error)
+      error.message = [error.message, ...setupSteps(error, await chooser.server())].join('\n  ');
+    throw error;
+  });
+  signal.throwIfAborted();
+  conversation.setModel(model);
+
+  if (options.outputFormat === 'stream-json') {
+    const { id, mode } = conversation;
+    const { cloud, name } = model;
+    const tools = agent.toolbox.names;
+    printJson({
+      type: 'init',
+      version,
+      conversation: id,
+      model: name,
+      cloud,
+      mode,
+      cwd: project.path,
+      tools,
+      commands: [],
+    });
+  }
+  const warn = (text: string) => printer({ type: 'notice', level: 'warning', text });
+  for (const text of [...warnings, ...modelWarnings(model, chooser.expectedName)]) warn(text);
+
+  signal.addEventListener('abort', () => conversation.interrupt());
+  process.on('exit', () => conversation.close());
+  // The result is held back so that it stays the last event.
+  conversation.subscribe((event) => event.type !== 'result' && printer(event));
+  const result = await conversation.send(request.text, request.typed);
+  if (result.usage.steps > 0 && !signal.aborted) {
+    chooser.rememberUse(model, warn);
+    const spill = await spillAdvice(model);
+    if (spill) warn(`${spill.text}: --context-window ${spill.window}`);
+  }
+  printer(result);
+  return result;
+}

@@ -1,0 +1,48 @@
+// The output formats of --print. Results go to stdout; progress and diagnostics go to stderr.
+import type { AgentEvent, Emit } from '../../agent/events.ts';
+import { callLabel } from '../../agent/transcript.ts';
+import { createControlStripper, showControls } from '../../services/text/safe-text.ts';
+import { oneLine } from '../../services/text/wording.ts';
+import type { OutputFormat } from '../options.ts';
+import { print, printError, printJson } from '../stdio.ts';
+
+/** Events that matter only to the history or the screen. */
+const INTERNAL = new Set<AgentEvent['type']>(['user', 'reply', 'correction', 'compaction', 'phase']);
+
+export function createPrinter(format: OutputFormat): Emit {
+  const printResults = format === 'text' ? textPrinter() : jsonPrinter(format);
+  return (event) => {
+    printResults(event);
+    if (event.type === 'notice' && (event.level !== 'info' || format === 'text')) printError(`oaw: ${event.text}`);
+  };
+}
+
+function jsonPrinter(format: OutputFormat): Emit {
+  return (event) => {
+    if (format === 'json' ? event.type !== 'result' : INTERNAL.has(event.type)) return;
+    printJson(event.type === 'tool_result' ? { ...event, seen: undefined } : event);
+  };
+}
+
+/** A person watches the reply arrive; a pipe or file gets the final answer alone. */
+function textPrinter(): Emit {
+  if (!process.stdout.isTTY) {
+    return (event) => {
+      printProgress(event);
+      if (event.type === 'result' && event.status !== 'error' && event.text) print(event.text);
+    };
+  }
+  const strip = createControlStripper();
+  let lineOpen = false;
+  return (event) => {
+    if (event.type === 'text') process.stdout.write(strip(event.text));
+    else if (lineOpen && event.type !== 'phase') process.stdout.write('\n');
+    if (event.type !== 'phase') lineOpen = event.type === 'text';
+    printProgress(event);
+  };
+}
+
+function printProgress(event: AgentEvent): void {
+  if (event.type === 'tool_call') printError(`▸ ${oneLine(showControls(callLabel(event)), 200)}`);
+  if (event.type === 'tool_result' && !event.ok && !event.denied) printError(`  ✗ ${oneLine(event.output, 200)}`);
+}

@@ -1,0 +1,95 @@
+// The command line. Each command's code loads only when it runs.
+import { Command } from 'commander';
+import { version } from '../../package.json';
+import { addOptions, type Options } from './options.ts';
+
+export function createProgram(): Command {
+  const program = new Command('oaw')
+    .description('A terminal workspace with a coding agent for local models')
+    .version(version, '-v, --version')
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  addOptions(program);
+  const options = () => program.opts<Options>();
+
+  program.argument('[path]', 'the folder to open, or a file in it').action(async (path?: string) => {
+    if (options().print === undefined) await (await import('./workspace.ts')).openWorkspace(path, options());
+    else process.exitCode = await (await import('./print/print.ts')).runPrint(path, options());
+  });
+
+  program
+    .command('tool [name] [json]')
+    .description('run one agent tool through the approval gate, or list the tools')
+    .action(async (name?: string, json?: string) => {
+      process.exitCode = await (await import('./commands/tool.ts')).runTool(name, json, options());
+    });
+
+  program
+    .command('models')
+    .description("list the server's models")
+    .action(async () => (await import('./commands/models.ts')).listModels(options()));
+
+  program
+    .command('doctor')
+    .description('check the installation, the server and the model')
+    .action(async () => {
+      process.exitCode = await (await import('./commands/doctor.ts')).runDoctor(options());
+    });
+
+  program
+    .command('projects')
+    .description('list the registered projects')
+    .action(async () => (await import('./commands/projects.ts')).listProjects(options()));
+
+  program
+    .command('reset')
+    .description('restore a terminal that a killed oaw left in full-screen mode')
+    .action(async () => {
+      process.stdout.write((await import('../screens/terminal/modes.ts')).LEAVE);
+    });
+
+  addConfig(program.command('config').description('show and change settings'), options);
+  addConversations(program.command('conversations').description("this project's conversations"), options);
+  return program;
+}
+
+function addConfig(config: Command, options: () => Options): void {
+  const load = () => import('./commands/config.ts');
+  config
+    .command('list', { isDefault: true })
+    .description('every setting, with its value')
+    .action(async () => (await load()).listSettings(options()));
+  config
+    .command('get <key>')
+    .description('the value that applies in this folder')
+    .action(async (key: string) => (await load()).getSetting(key, options()));
+  config
+    .command('set <key> <value>')
+    .description('change a setting')
+    .action(async (key: string, value: string) => (await load()).setSetting(key, value, config.opts(), options()));
+  config
+    .command('unset <key>')
+    .description('return a setting to its default')
+    .action(async (key: string) => (await load()).setSetting(key, undefined, config.opts(), options()));
+  config.option('--project', 'set or unset for this project only');
+}
+
+function addConversations(conversations: Command, options: () => Options): void {
+  const load = () => import('./commands/conversations.ts');
+  conversations
+    .command('list', { isDefault: true })
+    .description('newest first')
+    .action(async () => (await load()).listConversations(options()));
+  conversations
+    .command('show <id>')
+    .description('print one, with tool results shortened')
+    .action(async (id: string) => (await load()).showConversation(id, 'brief', options()));
+  conversations
+    .command('export <id>')
+    .description('print one in full, as Markdown or as JSON events')
+    .action(async (id: string) => (await load()).showConversation(id, 'full', options()));
+  conversations
+    .command('delete <id>')
+    .description('delete one')
+    .action(async (id: string) => (await load()).deleteConversation(id, options()));
+}

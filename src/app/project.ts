@@ -1,0 +1,59 @@
+// Constructs the services that a command needs for one folder.
+import fs from 'node:fs';
+import path from 'node:path';
+import { UsageFailure } from '../services/errors.ts';
+import { ModelChooser } from '../services/models/model-chooser.ts';
+import { type Folders, oawFolders } from '../services/settings/folders.ts';
+import { KeyStore } from '../services/settings/keys.ts';
+import { Settings } from '../services/settings/settings.ts';
+import { ConversationStore } from '../services/store/conversations.ts';
+import { type Database, openDatabase } from '../services/store/database.ts';
+import { type Project, ProjectRegistry } from '../services/store/projects.ts';
+import { modelOverrides, type Options } from './options.ts';
+
+export interface OpenProject extends Project {
+  folders: Folders;
+  database: Database;
+  settings: Settings;
+  conversations: ConversationStore;
+}
+
+/** Opens a folder as a project, registering it if it is new. */
+export function openProject(directory = '.'): OpenProject {
+  const root = realFolder(directory);
+  const folders = oawFolders();
+  const database = openDatabase(folders.data);
+  const project = new ProjectRegistry(database).register(root);
+  const settings = new Settings(folders, project.id);
+  return { ...project, folders, database, settings, conversations: new ConversationStore(database, project.id) };
+}
+
+/** The settings that apply in a folder, for commands that do no work there and so do not register it. */
+export function settingsIn(directory = '.'): Settings {
+  const root = realFolder(directory);
+  const folders = oawFolders();
+  return new Settings(folders, new ProjectRegistry(openDatabase(folders.data)).find(root)?.id);
+}
+
+export function createModelChooser(settings: Settings, options: Options): ModelChooser {
+  return new ModelChooser(settings, new KeyStore(oawFolders()), modelOverrides(options));
+}
+
+/** The folder for `oaw PATH`: the folder itself, or for a file the repository that holds it. */
+export function folderFor(target: string | undefined, { directory = '.' }: Options): string {
+  const given = path.resolve(directory, target ?? '.');
+  const stats = fs.statSync(given, { throwIfNoEntry: false });
+  if (!stats) throw new UsageFailure(`"${target ?? directory}" is no folder, file or command. See: oaw --help`);
+  if (stats.isDirectory()) return given;
+  for (let folder = path.dirname(given); folder !== path.dirname(folder); folder = path.dirname(folder)) {
+    if (fs.existsSync(path.join(folder, '.git'))) return folder;
+  }
+  return path.dirname(given);
+}
+
+function realFolder(directory: string): string {
+  if (!fs.statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new UsageFailure(`"${directory}" is not a folder.`);
+  }
+  return fs.realpathSync.native(directory);
+}

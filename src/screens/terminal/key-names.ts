@@ -1,0 +1,16 @@
+const PERSIAN = 'ضصثقفغعهخحشسیبلاتنمظطزرذدپيك';
+const LATIN = 'qwertyuiopasdfghjklzxcvbnmd;';
+
+/** The letter on a key's place in the Latin layout, so that single-letter commands work while typing Persian. */
+export function physicalKey(name: string): string {
+  const index = name.length === 1 ? PERSIAN.indexOf(name) : -1;
+  return LATIN[index] ?? (name.length === 1 ? name.toLowerCase() : name);
+}
+
+const LABELS: Record<string, string> = { escape: 'Esc', pageup: 'PgUp', pagedown: 'PgDn' };
+
+/** `ctrl+g` as "Ctrl+G". */
+export function keyLabel(name: string): string {
+  const parts = name.split('+').map((part) => LABELS[part] ?? part.charAt(0).toUpperCase() + part.slice(1));
+  return parts.join('+');
+}

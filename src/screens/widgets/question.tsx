@@ -1,0 +1,69 @@
+// Dialogs that ask for one value. Each gives undefined when the user closes it.
+import { Text } from 'ink';
+import TextInput from 'ink-text-input';
+import { useState } from 'react';
+import { Canvas } from '../terminal/canvas.tsx';
+import type { Display } from '../terminal/display.ts';
+import type { Key } from '../terminal/key-decoder.ts';
+import { DialogFrame } from './dialog-frame.tsx';
+import { TextArea } from './text-area.ts';
+
+const HINT = 'Enter accept   Esc cancel';
+/** The keys that ink-text-input understands, as the bytes that it expects. */
+const EDITING_BYTES: Record<string, string> = { backspace: '\x7f', left: '\x1b[D', right: '\x1b[C' };
+
+export function askText(display: Display, title: string, help: string): Promise<string | undefined> {
+  const field = new TextArea();
+  return new Promise((resolve) => {
+    const close = display.show({
+      view: (width) => (
+        <DialogFrame title={title} hint={HINT} screenWidth={width}>
+          <Text>{help}</Text>
+          <Canvas painter={field} height={2} marginTop={1} />
+        </DialogFrame>
+      ),
+      onKey(key) {
+        if (!endsQuestion(key)) return field.onKey({ ...key, text: key.text?.replace(/[\n\t]/g, '') });
+        close();
+        resolve(key.name === 'enter' ? field.buffer.text.trim() : undefined);
+      },
+    });
+  });
+}
+
+export function askSecret(display: Display, title: string, help: string): Promise<string | undefined> {
+  let secret = '';
+  function MaskedField() {
+    const [value, setValue] = useState('');
+    secret = value;
+    return <TextInput value={value} onChange={setValue} mask="•" />;
+  }
+
+  return new Promise((resolve) => {
+    // Ink takes each key on a later tick, so keys wait their turn.
+    let queue = Promise.resolve();
+    const close = display.show({
+      view: (width) => (
+        <DialogFrame title={title} hint={HINT} screenWidth={width}>
+          <Text>{`${help}\n`}</Text>
+          <MaskedField />
+        </DialogFrame>
+      ),
+      onKey(key, layer) {
+        queue = queue.then(async () => {
+          if (endsQuestion(key)) {
+            close();
+            resolve(key.name === 'enter' ? secret : undefined);
+            return;
+          }
+          layer.type(key.text?.replace(/[^!-~]/g, '') ?? EDITING_BYTES[key.name] ?? '');
+          await new Promise((settled) => setImmediate(() => setImmediate(settled)));
+        });
+      },
+    });
+  });
+}
+
+function endsQuestion({ name }: Key): boolean {
+  return name === 'enter' || name === 'escape' || name === 'ctrl+c';
+}

@@ -1,0 +1,133 @@
+import type { Answer, ApprovalEvent } from '../../../agent/events.ts';
+import { showControls } from '../../../services/text/safe-text.ts';
+import { count } from '../../../services/text/wording.ts';
+import type { Key } from '../../terminal/key-decoder.ts';
+import { physicalKey } from '../../terminal/key-names.ts';
+import { hanging, type Line, span, wrap } from '../../terminal/line.ts';
+import { theme } from '../../terminal/theme.ts';
+import { diffLines } from '../../widgets/diff-lines.ts';
+import { hintFor } from '../commands.ts';
+import type { Composer } from './composer.ts';
+
+/** Keys this soon after the bar appears were meant for whatever was there before. */
+const GUARD_MS = 500;
+/** An early key with nothing typed after it for this long was an attempt to answer, not the start of a word. */
+const WORD_GAP_MS = 1000;
+
+/** Shows one request above the composer, and decides which keys answer it. */
+export class ApprovalBar {
+  private shownAt?: number;
+  /** A key that is neither an answer nor typing yet: the next one decides. */
+  private held?: { key: Key; at: number; armsAlways: boolean };
+  private givingReason = false;
+  private preview?: { width: number; lines: Line[] };
+  private scroll = 0;
+  private page = 1;
+
+  constructor(
+    readonly request: ApprovalEvent,
+    private readonly composer: Composer,
+    private readonly answer: (answer: Answer, reason?: string) => void,
+    private readonly invalidate: () => void,
+  ) {}
+
+  /** The half second counts from when the bar was first drawn. */
+  get ready(): boolean {
+    return this.shownAt !== undefined && performance.now() - this.shownAt >= GUARD_MS;
+  }
+
+  /** False for keys that belong to the composer or to a command. */
+  onKey(key: Key): boolean {
+    if (this.givingReason) return this.onReasonKey(key);
+    const { held } = this;
+    this.held = undefined;
+    if (held?.armsAlways && key.text === undefined) {
+      if (key.name === 'enter') this.answer('always');
+      if (key.name === 'enter' || key.name === 'escape' || key.name === 'backspace') return true;
+    }
+    const startsWord = held && (held.armsAlways || performance.now() - held.at < WORD_GAP_MS);
+    if (startsWord && key.text !== undefined && key.name !== held.key.name) this.composer.onKey(held.key);
+    if (this.composer.text || key.burst) return false;
+
+    const letter = physicalKey(key.name);
+    if (letter === 'up' || letter === 'down') return this.scrollBy(letter === 'up' ? -1 : 1);
+    if (letter === 'tab') this.givingReason = this.ready;
+    else if (letter !== 'y' && letter !== 'n' && letter !== 'a') return false;
+    else if (this.ready && letter !== 'a') this.answer(letter === 'y' ? 'yes' : 'no');
+    else this.held = { key, at: performance.now(), armsAlways: this.ready && this.request.always !== undefined };
+    return true;
+  }
+
+  /** False when the preview is all in view. */
+  scrollPages(pages: number): boolean {
+    return this.scrollBy(pages * this.page);
+  }
+
+  lines(width: number, maxHeight: number): Line[] {
+    if (this.shownAt === undefined) {
+      this.shownAt = performance.now();
+      setTimeout(this.invalidate, GUARD_MS + 5);
+    }
+    const { title, reason } = this.request;
+    const why = reason ? [span(`  (${showControls(reason)})`, theme.warning)] : [];
+    const heading = wrap([span(showControls(title).replaceAll('\n', '␊'), theme.attention), ...why], width);
+    const keys = wrap(this.keyHints(), width);
+    const preview = this.previewLines(width);
+    const room = Math.max(2, maxHeight - heading.length - keys.length);
+    this.page = preview.length <= room ? preview.length : room - 1;
+    this.scroll = Math.max(0, Math.min(this.scroll, preview.length - this.page));
+
+    const below = preview.length - this.page - this.scroll;
+    const more = `${count(below, 'more line')} below, ${this.scroll} above: ↑↓ PgUp PgDn scroll`;
+    const position = this.page < preview.length ? [[span(more, theme.attention)]] : [];
+    return [...heading, ...preview.slice(this.scroll, this.scroll + this.page), ...position, ...keys];
+  }
+
+  private onReasonKey({ name }: Key): boolean {
+    if (name === 'enter') this.answer('no', this.composer.take().trim() || undefined);
+    else if (name === 'escape') this.givingReason = false;
+    else return false;
+    return true;
+  }
+
+  private scrollBy(rows: number): boolean {
+    this.scroll += rows;
+    return (this.preview?.lines.length ?? 0) > this.page;
+  }
+
+  private previewLines(width: number): Line[] {
+    const { preview, format } = this.request;
+    if (this.preview?.width !== width) {
+      const lines =
+        format === 'diff'
+          ? diffLines(preview.split('\n'), width)
+          : hanging(span('$ ', theme.faint), [span(showControls(preview), theme.strong)], width, 'anywhere');
+      this.preview = { width, lines: preview ? lines : [] };
+    }
+    return this.preview.lines;
+  }
+
+  private keyHints(): Line {
+    const always = showControls(this.request.always ?? '');
+    const key = (name: string) => span(name, this.ready ? theme.heading : theme.faint);
+    if (this.givingReason)
+      return [span('Type the reason.  '), key('Enter'), span(' reject  '), key('Esc'), span(' back')];
+    if (this.held?.armsAlways) {
+      return [key('Enter'), span(` to always allow "${always}" in this conversation  `), key('Esc'), span(' back')];
+    }
+    if (this.composer.text) {
+      return [
+        span('Allow?  '),
+        key(hintFor('approve')),
+        span(' yes  '),
+        key(hintFor('reject')),
+        span(' no  (or clear the draft)'),
+      ];
+    }
+    return [
+      ...[span('Allow?  '), key('y'), span(' yes  ')],
+      ...(always ? [key('a'), span(` always "${always}"  `)] : []),
+      ...[key('n'), span(' no  '), key('Tab'), span(' no, with a reason')],
+    ];
+  }
+}

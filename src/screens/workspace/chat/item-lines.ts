@@ -1,0 +1,82 @@
+// How each kind of transcript item looks, answers aside.
+import { callLabel, type ToolItem, type TranscriptItem } from '../../../agent/transcript.ts';
+import { showControls, stripControls } from '../../../services/text/safe-text.ts';
+import { clip, count, linesOf } from '../../../services/text/wording.ts';
+import { hanging, indent, type Line, span, truncate, wrap } from '../../terminal/line.ts';
+import { theme } from '../../terminal/theme.ts';
+import { diffLines } from '../../widgets/diff-lines.ts';
+import { hintFor } from '../commands.ts';
+
+const NOTICES = {
+  info: span('· ', theme.faint),
+  warning: span('! ', theme.warning),
+  error: span('✗ ', theme.danger),
+};
+const TOOL_MARKS = {
+  pending: span('▸ ', theme.accent),
+  ok: span('✓ ', theme.success),
+  failed: span('✗ ', theme.danger),
+  denied: span('✗ ', theme.warning),
+};
+const FOLDED = { user: 12, thinking: 4, diff: 24, output: 6 };
+
+/** `expanded` shows what is otherwise folded away. */
+export function itemLines(item: TranscriptItem, width: number, expanded: boolean): Line[] {
+  switch (item.kind) {
+    case 'user': {
+      const text = stripControls(expanded ? item.text : clip(item.text, FOLDED.user * width * 2));
+      const lines = wrap([span(text, theme.strong)], width - 2);
+      const attached = item.attached.map((file) => [span(`+ ${showControls(file)}`, theme.faint)]);
+      return indent([...firstOf(lines, FOLDED.user, expanded), ...attached], span('› ', theme.heading));
+    }
+    case 'notice': {
+      const mark = NOTICES[item.level];
+      return hanging(mark, [span(stripControls(item.text), item.level === 'info' ? theme.plain : mark.style)], width);
+    }
+    case 'tool':
+      return toolLines(item, width, expanded);
+    default:
+      return thinkingLines(item.text.trim(), item.finished, width, expanded);
+  }
+}
+
+function thinkingLines(text: string, finished: boolean, width: number, expanded: boolean): Line[] {
+  if (finished && !expanded) {
+    return [
+      [span(`▸ Thought in ${count(text.split(/\s+/).length, 'word')} (${hintFor('details')} shows)`, theme.faint)],
+    ];
+  }
+  // Cutting at a line's start keeps the wrapping steady as the text grows.
+  const start = expanded ? 0 : text.lastIndexOf('\n', text.length - FOLDED.thinking * width) + 1;
+  const lines = wrap([span(stripControls(text.slice(start)), theme.faint)], width - 2);
+  const bar = span('│ ', theme.faint);
+  return [[span('▾ Thinking', theme.faint)], ...indent(expanded ? lines : lines.slice(-FOLDED.thinking), bar, bar)];
+}
+
+function toolLines(item: ToolItem, width: number, expanded: boolean): Line[] {
+  const { diff, state } = item;
+  const label = showControls(callLabel(item.call)).replaceAll('\n', '␊');
+  const counts = diff ? [span(`  +${diff.added}`, theme.added), span(` -${diff.removed}`, theme.removed)] : [];
+  const heading = [TOOL_MARKS[state], ...truncate([span(label)], width - (diff ? 14 : 2)), ...counts];
+
+  const changes = diff ? diffLines(expanded ? diff.lines : diff.lines.slice(0, FOLDED.diff + 2), width - 2) : [];
+  const isCommand = item.call.name === 'run_command';
+  // A plain success says nothing that the heading does not; a longer report on an edit holds syntax errors.
+  const telling = expanded || isCommand || state !== 'ok' || (diff !== undefined && item.output.includes('\n'));
+  const rows = linesOf(telling ? item.output : '').map((row) => stripControls(row.slice(row.lastIndexOf('\r') + 1)));
+  const output = rows.flatMap((row) => wrap([span(row, theme.faint)], width - 2, isCommand ? 'anywhere' : 'words'));
+  const shown = isCommand ? lastOf(output, FOLDED.output, expanded) : firstOf(output, FOLDED.output, expanded);
+  return [heading, ...indent([...firstOf(changes, FOLDED.diff, expanded), ...shown], span('  '))];
+}
+
+function firstOf(lines: Line[], limit: number, expanded: boolean): Line[] {
+  return expanded || lines.length <= limit ? lines : [...lines.slice(0, limit), foldNote()];
+}
+
+function lastOf(lines: Line[], limit: number, expanded: boolean): Line[] {
+  return expanded || lines.length <= limit ? lines : [foldNote(), ...lines.slice(-limit)];
+}
+
+function foldNote(): Line {
+  return [span(`… ${hintFor('details')} shows the rest`, theme.faint)];
+}

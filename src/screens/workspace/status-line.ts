@@ -1,0 +1,82 @@
+import type { Phase } from '../../agent/events.ts';
+import { showControls } from '../../services/text/safe-text.ts';
+import { grouped } from '../../services/text/wording.ts';
+import type { Painter, Picture } from '../terminal/canvas.tsx';
+import { type Line, lineWidth, span, truncate } from '../terminal/line.ts';
+import { theme } from '../terminal/theme.ts';
+import { gauge } from '../widgets/gauge.ts';
+import type { ChatSession } from './chat/session.ts';
+import { hintFor } from './commands.ts';
+import type { Connection } from './models/connection.ts';
+
+const PHASES: Record<Phase, string> = {
+  idle: 'ready',
+  reading: 'reading',
+  thinking: 'thinking',
+  writing: 'writing',
+  running: 'running',
+  asking: 'waiting for you',
+  compacting: 'compacting',
+};
+const MODES = { default: span('ask'), acceptEdits: span('accept edits', theme.warning) };
+const GAP = span('   ');
+const MIN_NAME = 12;
+
+/** Model, mode, phase with elapsed time, context use and speed. */
+export class StatusLine implements Painter {
+  /** Shown instead, until the next key. */
+  message?: string;
+  private clock?: NodeJS.Timeout;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly session: () => ChatSession,
+    private readonly invalidate: () => void,
+  ) {}
+
+  paint(width: number): Picture {
+    if (this.message) return { lines: [[span(this.message, theme.attention)]] };
+    const session = this.session();
+    const { model, chooser } = this.connection;
+    const speed = session.tokensPerSecond ? [span(`${grouped(session.tokensPerSecond)} tok/s`)] : [];
+    const cloud = model?.cloud ? [span('cloud', theme.attention)] : [];
+    const parts = [cloud, [MODES[session.conversation.mode]], this.phase(session), contextUse(session), speed];
+    const rest = parts.filter((part) => part.length).flatMap((part) => [GAP, ...part]);
+
+    const name = span(
+      showControls(model?.name ?? chooser.expectedName ?? 'no model'),
+      model ? theme.accent : theme.faint,
+    );
+    const line = [...truncate([name], Math.max(MIN_NAME, width - lineWidth(rest))), ...rest];
+    const hint = [GAP, span(`${hintFor('interrupt')} interrupts`, theme.faint)];
+    const hasRoom = lineWidth(line) + lineWidth(hint) <= width;
+    return { lines: [session.conversation.busy && hasRoom ? [...line, ...hint] : line] };
+  }
+
+  private phase(session: ChatSession): Line {
+    const { model, trouble } = this.connection;
+    if (!model) return [trouble ? span('not connected', theme.warning) : span('connecting', theme.faint)];
+    if (session.phase === 'idle') return [span(session.warming ? 'warming up' : PHASES.idle, theme.faint)];
+    if (session.phase === 'asking') return [span(PHASES.asking, theme.attention)];
+
+    // The clock ticks only while there is a time to show, so that an idle screen costs nothing.
+    const elapsed = performance.now() - session.busySince;
+    this.clock ??= setTimeout(
+      () => {
+        this.clock = undefined;
+        this.invalidate();
+      },
+      1000 - (elapsed % 1000),
+    );
+    const seconds = Math.floor(elapsed / 1000);
+    const time = seconds < 60 ? `${seconds}s` : `${Math.floor(seconds / 60)}m ${seconds % 60}s`;
+    return [span(`${PHASES[session.phase]} ${time}`, theme.accent)];
+  }
+}
+
+function contextUse({ context }: ChatSession): Line {
+  if (!context) return [];
+  const fraction = context.used / context.window;
+  const bar = span(gauge(fraction, 6), fraction > 0.8 ? theme.warning : theme.accent);
+  return [span('context ', theme.faint), bar, span(` ${Math.round(fraction * 100)}%`)];
+}

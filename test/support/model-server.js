@@ -1,0 +1,198 @@
+// A scripted model on loopback, speaking Ollama's API and the OpenAI one. The live tests hold it to the real server.
+//
+// A reply is an object, or a function from the request's body to one:
+//   text | chunks, thinking, calls: [{ name, arguments }]     what the model says
+//   cutOff, outputTokens, promptTokens, perSecond             how it ends, and its pace
+//   status, error, headers                                    an HTTP failure
+//   before, after                                             promises to wait for, before the first byte or the end
+//   streamError, disconnect                                   a failure after the text
+//   deltas                                                    OpenAI only: the raw deltas to send
+import { once } from 'node:events';
+import http from 'node:http';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+
+export const MODEL = 'coder:7b';
+export const NEVER = new Promise(() => {});
+export const call = (name, args) => ({ calls: [{ name, arguments: args }] });
+
+export function promptTokens({ tools, messages }) {
+  const texts = messages.map((message) => {
+    const calls = message.tool_calls ? JSON.stringify(message.tool_calls.map((one) => one.function)) : '';
+    return `${message.role}\n${message.content}${calls}\n`;
+  });
+  return countTokens((tools ? JSON.stringify(tools) : '') + texts.join(''), { disallowedSpecial: new Set() });
+}
+
+export class ModelServer {
+  /** Every request, then those for a reply, then the warm-ups. */
+  requests = [];
+  chats = [];
+  warmUps = [];
+  /** How many replies the client hung up on. */
+  abandoned = 0;
+  models = { [MODEL]: {} };
+  /** What `/api/ps` and `/v1/models` say; null makes the latter a 404. */
+  loaded = [];
+  cards = [{ id: MODEL }];
+  pullGate = undefined;
+  #replies = [];
+  #http = http.createServer((request, response) => this.#serve(request, response));
+
+  static async start(port = 0) {
+    const server = new ModelServer();
+    await once(server.#http.listen(port, '127.0.0.1'), 'listening');
+    server.url = `http://127.0.0.1:${server.#http.address().port}`;
+    return server;
+  }
+
+  play(...replies) {
+    this.#replies = replies;
+  }
+
+  /** What the model was last told. */
+  get lastMessage() {
+    return this.chats.at(-1).messages.at(-1);
+  }
+
+  close() {
+    this.#http.closeAllConnections();
+    this.#http.close();
+  }
+
+  async #serve(request, response) {
+    const body = request.method === 'POST' ? await json(request) : undefined;
+    const path = new URL(request.url, this.url).pathname;
+    this.requests.push({ url: request.url, headers: request.headers, body, at: performance.now() });
+    const send = (value, status = 200, headers = {}) =>
+      response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
+    const model = this.models[body?.model];
+
+    if (path === '/api/version') return send({ version: '0.24.0' });
+    if (path === '/api/ps') return send({ models: this.loaded });
+    if (path === '/api/tags') return send({ models: Object.entries(this.models).map(tag) });
+    if (path === '/api/pull') return this.#pull(body.model, response);
+    if (path.endsWith('/models') && this.cards) return send({ object: 'list', data: this.cards });
+    if (path.endsWith('/chat/completions')) return this.#chat(body, response, send, openAiStream);
+    if (path !== '/api/show' && path !== '/api/chat') return response.writeHead(404).end('404 page not found');
+    if (!model) return send({ error: `model '${body.model}' not found` }, 404);
+    if (path === '/api/show') return send(shown(model));
+    if (body.messages.length === 0) return send({ done: true, done_reason: 'load' });
+    const refusal = ollamaRefusal(body, model);
+    return refusal ? send({ error: refusal }, 400) : this.#chat(body, response, send, ollamaStream);
+  }
+
+  async #chat(body, response, send, stream) {
+    const isWarmUp = (body.options?.num_predict ?? body.max_tokens) === 1;
+    (isWarmUp ? this.warmUps : this.chats).push(body);
+    const next = isWarmUp ? { text: 'Hi', cutOff: true } : this.#replies.shift();
+    const reply = (typeof next === 'function' ? next(body) : next) ?? { status: 400, error: 'the script has ended' };
+    response.on('close', () => {
+      if (!response.writableEnded) this.abandoned++;
+    });
+    await reply.before;
+    const error = stream === openAiStream ? { message: reply.error } : reply.error;
+    if (reply.status) return send({ error }, reply.status, reply.headers);
+
+    const out = stream(response, body.model);
+    if (reply.thinking) out.thinking(reply.thinking);
+    const chunks = reply.chunks ?? (reply.text ? [reply.text] : []);
+    const started = performance.now();
+    for (const [index, chunk] of chunks.entries()) {
+      if (reply.perSecond) await sleep(Math.max(0, started + (index * 1000) / reply.perSecond - performance.now()));
+      out.text(chunk);
+    }
+    for (const delta of reply.deltas ?? []) out.delta(delta);
+    if (reply.calls) out.calls(reply.calls, this.chats.length);
+    await reply.after;
+    const said = (reply.thinking ?? '') + chunks.join('') + (reply.calls ? JSON.stringify(reply.calls) : '');
+    const output = reply.outputTokens ?? Math.ceil(said.length / 4) + 1;
+    if (reply.streamError) out.error(reply.streamError);
+    else if (!reply.disconnect) out.end(reply, reply.promptTokens ?? promptTokens(body), output);
+    response.end();
+  }
+
+  async #pull(name, response) {
+    const line = (value) => response.write(`${JSON.stringify(value)}\n`);
+    line({ status: 'pulling manifest' });
+    line({ status: 'pulling a', digest: 'a', total: 3e9, completed: 1e9 });
+    line({ status: 'pulling b', digest: 'b', total: 1e9 });
+    await this.pullGate;
+    this.models[name] = {};
+    line({ status: 'success' });
+    response.end();
+  }
+}
+
+function tag([name, { size = 4e9, remote_host }]) {
+  return { name, model: name, size, remote_host, details: {} };
+}
+
+function shown({ capabilities = ['completion', 'tools'], trained = 131_072, remote_host }) {
+  return {
+    capabilities,
+    remote_host,
+    model_info: { 'general.architecture': 'llama', 'llama.context_length': trained },
+  };
+}
+
+function ollamaRefusal(body, model) {
+  const { capabilities } = shown(model);
+  const calls = body.messages.flatMap((message) => message.tool_calls ?? []);
+  if (calls.some((one) => typeof one.function.arguments === 'string')) {
+    return "Value looks like object, but can't find closing '}' symbol";
+  }
+  if (body.tools && !capabilities.includes('tools')) return `${body.model} does not support tools`;
+  if (body.think && !capabilities.includes('thinking')) return `"${body.model}" does not support thinking`;
+  const overflows = body.truncate === false && promptTokens(body) > (body.options?.num_ctx ?? 4096);
+  return overflows ? 'the input length exceeds the context length' : undefined;
+}
+
+function ollamaStream(response, model) {
+  response.writeHead(200, { 'content-type': 'application/x-ndjson' });
+  const line = (value) => response.write(`${JSON.stringify(value)}\n`);
+  const message = (fields, rest) =>
+    line({ model, message: { role: 'assistant', content: '', ...fields }, done: false, ...rest });
+  return {
+    thinking: (thinking) => message({ thinking }),
+    text: (content) => message({ content }),
+    calls(calls, step) {
+      message({
+        tool_calls: calls.map((one, index) => ({ id: `call_${step}_${index}`, function: { index, ...one } })),
+      });
+    },
+    error: (error) => line({ error }),
+    end({ cutOff }, input, output) {
+      const counts = { prompt_eval_count: input, eval_count: output, eval_duration: output * 25e6 };
+      message({}, { done: true, done_reason: cutOff ? 'length' : 'stop', ...counts });
+    },
+  };
+}
+
+function openAiStream(response, model) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  const event = (fields) =>
+    response.write(`data: ${JSON.stringify({ object: 'chat.completion.chunk', model, ...fields })}\n\n`);
+  const delta = (fields, reason = null) => event({ choices: [{ index: 0, delta: fields, finish_reason: reason }] });
+  return {
+    delta,
+    thinking: (reasoning) => delta({ reasoning }),
+    text: (content) => delta({ role: 'assistant', content }),
+    calls(calls, step) {
+      const written = calls.map(({ name, arguments: args }, index) => ({
+        id: `call_${step}_${index}`,
+        index,
+        type: 'function',
+        function: { name, arguments: typeof args === 'string' ? args : JSON.stringify(args) },
+      }));
+      delta({ tool_calls: written });
+    },
+    error: (message) => event({ error: { message } }),
+    end({ cutOff, calls }, input, output) {
+      delta({}, cutOff ? 'length' : calls ? 'tool_calls' : 'stop');
+      event({ choices: [], usage: { prompt_tokens: input, completion_tokens: output } });
+      response.write('data: [DONE]\n\n');
+    },
+  };
+}

@@ -1,0 +1,124 @@
+// The built program in a real pseudo-terminal, read through a headless terminal emulator.
+import { setTimeout as sleep } from 'node:timers/promises';
+import pty from '@lydell/node-pty';
+import xterm from '@xterm/headless';
+import { OAW } from './sandbox.js';
+
+export const KEYS = {
+  escape: '\x1b',
+  up: '\x1b[A',
+  down: '\x1b[B',
+  left: '\x1b[D',
+  home: '\x1b[H',
+  pageUp: '\x1b[5~',
+  pageDown: '\x1b[6~',
+  shiftTab: '\x1b[Z',
+  f1: '\x1bOP',
+  ctrl: (letter) => String.fromCharCode(letter.charCodeAt(0) - 96),
+  paste: (text) => `\x1b[200~${text}\x1b[201~`,
+};
+
+/** oaw takes keys that come within 30 ms of a character for a paste, so a typist is slower than that. */
+const TYPIST_MS = 45;
+
+export class Screen {
+  /** Every byte that the program has written. */
+  output = '';
+  #watchers = new Set();
+
+  constructor(sandbox, args = [], { columns = 100, rows = 30, env, command = [process.execPath, OAW] } = {}) {
+    const [program, ...leading] = command;
+    this.terminal = new xterm.Terminal({ cols: columns, rows, allowProposedApi: true });
+    this.child = pty.spawn(program, [...leading, ...args], {
+      name: 'xterm-256color',
+      cols: columns,
+      rows,
+      cwd: sandbox.project,
+      env: { ...sandbox.env, ...env },
+    });
+    this.terminal.onData((answer) => this.child.write(answer));
+    this.child.onData((data) => {
+      const arrived = performance.now();
+      this.output += data;
+      this.terminal.write(data, () => {
+        for (const watch of this.#watchers) watch(arrived);
+      });
+    });
+    this.exited = new Promise((resolve) => {
+      this.child.onExit(({ exitCode }) => {
+        this.ended = true;
+        this.terminal.write('', () => resolve(exitCode));
+      });
+    });
+  }
+
+  get lines() {
+    const buffer = this.terminal.buffer.active;
+    const row = (y) => buffer.getLine(buffer.baseY + y).translateToString(true);
+    return Array.from({ length: this.terminal.rows }, (_, y) => row(y));
+  }
+
+  get text() {
+    return this.lines.join('\n');
+  }
+
+  /** The cell where some text starts. */
+  cellAt(text) {
+    const y = this.lines.findLastIndex((line) => line.includes(text));
+    return this.terminal.buffer.active.getLine(y)?.getCell(this.lines[y].indexOf(text));
+  }
+
+  /** Waits for text, a pattern or a condition. Resolves to when the bytes that met it arrived. */
+  see(wanted, timeoutMs = 15_000) {
+    const holds = () => {
+      if (typeof wanted === 'function') return wanted(this);
+      return typeof wanted === 'string' ? this.text.includes(wanted) : wanted.test(this.text);
+    };
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => reject(new Error(`Never saw ${wanted} on:\n${this.text}`)), timeoutMs);
+      const watch = (arrived) => {
+        if (!holds()) return;
+        clearTimeout(timer);
+        this.#watchers.delete(watch);
+        resolve(arrived);
+      };
+      this.#watchers.add(watch);
+      watch(performance.now());
+    });
+  }
+
+  /** Waits until the approval bar takes answers, which it shows by making its keys bold. */
+  async seeApproval(text) {
+    await this.see(text);
+    await this.see(() => this.cellAt('y yes')?.isBold());
+  }
+
+  write(bytes) {
+    this.child.write(bytes);
+  }
+
+  async press(...keys) {
+    for (const key of keys) {
+      await sleep(TYPIST_MS);
+      this.write(key);
+    }
+  }
+
+  /** Types a message, and sends it once it shows. */
+  async send(text) {
+    this.write(text);
+    const end = text.slice(-20);
+    await this.see(() => this.lines[this.terminal.buffer.active.cursorY].includes(end));
+    await this.press('\r');
+  }
+
+  resize(columns, rows) {
+    this.terminal.resize(columns, rows);
+    this.child.resize(columns, rows);
+  }
+
+  async close() {
+    if (!this.ended) this.child.kill('SIGKILL');
+    await this.exited;
+  }
+}

@@ -23,12 +23,12 @@ export class AgentFactory {
     private readonly options: Options,
   ) {
     const { settings, folders } = project;
-    this.toolbox = new Toolbox(settings.get('tools'));
     this.workplace = {
       folder: new ProjectFolder(project.path, [folders.config, folders.data]),
       shell: findShell(settings.get('shell')),
       commandTimeoutMs: settings.get('commandTimeout') * 1000,
     };
+    this.toolbox = new Toolbox(settings.get('tools'), this.workplace.folder);
     const rules = (texts: string[] = []) => texts.map((text) => parseRule(text, this.toolbox.names));
     const mode = options.permissionMode ?? settings.get('permissionMode');
     this.policy = { mode, allow: rules(options.allow), deny: rules(options.deny) };
@@ -57,7 +57,8 @@ export class AgentFactory {
       prefix,
       policy: this.policy,
       maxSteps: this.options.maxSteps ?? settings.get('maxSteps'),
-      autoContext: settings.get('autoContext'),
+      // What the model may not read is not read for it either.
+      autoContext: this.policy.deny.some(({ tool }) => tool === 'read_file') ? 0 : settings.get('autoContext'),
       attended,
     });
   }

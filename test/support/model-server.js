@@ -72,7 +72,7 @@ export class ModelServer {
     if (path === '/api/version') return send({ version: '0.24.0' });
     if (path === '/api/ps') return send({ models: this.loaded });
     if (path === '/api/tags') return send({ models: Object.entries(this.models).map(tag) });
-    if (path === '/api/pull') return this.#pull(body.model, response);
+    if (path === '/api/pull') return this.#pull(body.model ?? body.name, response);
     if (path.endsWith('/models') && this.cards) return send({ object: 'list', data: this.cards });
     if (path.endsWith('/chat/completions')) return this.#chat(body, response, send, openAiStream);
     if (path !== '/api/show' && path !== '/api/chat') return response.writeHead(404).end('404 page not found');

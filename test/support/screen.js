@@ -106,7 +106,7 @@ export class Screen {
 
   /** Types a message, and sends it once it shows. */
   async send(text) {
-    this.write(text);
+    await this.press(text);
     const end = text.slice(-20);
     await this.see(() => this.lines[this.terminal.buffer.active.cursorY].includes(end));
     await this.press('\r');

@@ -1,4 +1,5 @@
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
+import { freePort } from './free-port.js';
 import { MODEL, ModelServer } from './model-server.js';
 import { Sandbox } from './sandbox.js';
 import { Screen } from './screen.js';
@@ -45,7 +46,9 @@ export async function openScreen(box, args, options) {
 
 /** An address on loopback where nothing listens. */
 export async function deadAddress() {
-  const server = await ModelServer.start();
-  server.close();
-  return server.url;
+  return `http://127.0.0.1:${await freePort()}`;
+}
+
+export function until(condition) {
+  return vi.waitUntil(condition, { timeout: 20_000, interval: 10 });
 }

@@ -1,16 +1,28 @@
 // Builds the newest message: the user's words, after the files that they attached and what oaw adds by itself.
-import fs from 'node:fs';
-import { messageOf } from '../../services/errors.ts';
+import { Failure, messageOf } from '../../services/errors.ts';
 import type { ProjectFolder, ProjectPath } from '../../services/files/project-folder.ts';
+import { formatMatch } from '../../services/files/search.ts';
+import { count } from '../../services/text/wording.ts';
 import type { Emit, UserEvent } from '../events.ts';
-import { viewFile } from '../tools/file-view.ts';
+import { type FileView, viewFile } from '../tools/file-view.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import type { ContextWindow } from './context-window.ts';
 import type { Seen } from './history.ts';
+import { existingFile, findMentions } from './mentions.ts';
 import { Share } from './share.ts';
+
+/** Something that goes before the user's words. */
+interface Addition {
+  text: string;
+  /** How the chat names it. */
+  label?: string;
+  seen?: Seen;
+}
 
 const ATTACHMENT = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
 const MAX_ATTACHMENTS = 20;
+/** So many attached files may each take a full share; more divide that room among them. */
+const FULL_SHARES = 3;
 
 export class UserMessages {
   constructor(
@@ -22,44 +34,64 @@ export class UserMessages {
 
   /** `typed` is the part of `text` that the user wrote: an `@path` in piped input attaches nothing. */
   async compose(text: string, typed: string, window: ContextWindow, emit: Emit): Promise<UserEvent> {
-    const blocks: string[] = [];
-    const attached: string[] = [];
-    const seen: Seen[] = [];
-    const files = this.attachments(typed);
-    // Three files may each take a full share; more divide that room among them.
-    const share = window.share().part(Math.min(1, 3 / files.length));
-    for (const file of files) {
+    const attached = await this.attachments(typed, window, emit);
+    const budget = new Share(Math.min(this.autoContext, window.share().tokens), window.share().measure);
+    const automatic = budget.tokens > 0 ? await this.automatic(typed.replace(ATTACHMENT, ''), budget, window) : [];
+    const additions = [...attached, ...automatic.slice(0, budget.take(automatic.map((one) => one.text)).length)];
+    return {
+      type: 'user',
+      text,
+      added: additions.flatMap((one) => one.text || []).join('\n\n') || undefined,
+      attached: additions.flatMap((one) => one.label ?? []),
+      seen: attached.flatMap((one) => one.seen ?? []),
+    };
+  }
+
+  private async attachments(typed: string, window: ContextWindow, emit: Emit): Promise<Addition[]> {
+    const names = [...typed.matchAll(ATTACHMENT)].slice(0, MAX_ATTACHMENTS).map((match) => match[1] ?? match[2] ?? '');
+    const found = names.flatMap(
+      (name) => existingFile(name, this.folder) ?? existingFile(name.replace(/\W+$/, ''), this.folder) ?? [],
+    );
+    const files = new Map(found.map((file) => [file.name, file]));
+    const share = window.share().part(Math.min(1, FULL_SHARES / files.size));
+    const additions: Addition[] = [];
+    for (const file of files.values()) {
       try {
-        if (this.folder.isSecret(file)) throw new Error('It may hold secrets; the agent can ask to read it.');
-        const view = await viewFile(file, {}, share);
-        const known = view.seen && window.history.knowledgeOf(file.name, view.seen.hash, view.seen.last) === 'whole';
-        if (!known) blocks.push(`${file.name}:\n\`\`\`\n${view.output}\n\`\`\``);
-        if (view.seen && !known) seen.push(view.seen);
-        attached.push(file.name);
+        const view = await this.view(file, share);
+        additions.push({ text: isKnown(view, window) ? '' : fenced(file, view), label: file.name, seen: view.seen });
       } catch (error) {
         emit({ type: 'notice', level: 'warning', text: `${file.name} was not attached. ${messageOf(error)}` });
       }
     }
-
-    const isNew = (line: string) => !window.history.entries.some((entry) => entry.content.includes(line));
-    const budget = new Share(this.autoContext, share.measure);
-    blocks.push(...budget.take(this.toolbox.hintsFor(typed).filter(isNew)));
-    return { type: 'user', text, added: blocks.join('\n\n') || undefined, attached, seen };
+    return additions;
   }
 
-  private attachments(typed: string): ProjectPath[] {
-    const names = [...typed.matchAll(ATTACHMENT)].slice(0, MAX_ATTACHMENTS).map((match) => match[1] ?? match[2] ?? '');
-    const files = names.flatMap((name) => this.existingFile(name) ?? this.existingFile(name.replace(/\W+$/, '')) ?? []);
-    return [...new Map(files.map((file) => [file.name, file])).values()];
-  }
-
-  private existingFile(name: string): ProjectPath | undefined {
-    try {
-      const file = this.folder.resolve(name);
-      return fs.statSync(file.real).isFile() ? file : undefined;
-    } catch {
-      // Such a word is a handle or a decorator, not a path.
-      return undefined;
+  /** What the request calls for, the most useful first. Nothing that the history holds is repeated. */
+  private async automatic(request: string, budget: Share, window: ContextWindow): Promise<Addition[]> {
+    const { files, matches } = await findMentions(request, this.folder);
+    const additions: Addition[] = this.toolbox.hintsFor(request).map((text) => ({ text }));
+    const shownWhole = new Set<string>();
+    for (const file of files) {
+      const view = await this.view(file, budget.part(0.9)).catch(() => undefined);
+      if (!view) continue;
+      if (view.seen) shownWhole.add(file.name);
+      if (!isKnown(view, window)) additions.push({ text: fenced(file, view), label: file.name });
     }
+    const lines = matches.filter((match) => !shownWhole.has(match.file)).map(formatMatch);
+    if (lines.length) additions.unshift({ text: lines.join('\n'), label: count(lines.length, 'matching line') });
+    return additions.filter(({ text }) => !window.history.entries.some((entry) => entry.content.includes(text)));
   }
+
+  private async view(file: ProjectPath, share: Share): Promise<FileView> {
+    if (this.folder.isSecret(file)) throw new Failure('It may hold secrets; the agent can ask to read it.');
+    return viewFile(file, {}, share);
+  }
+}
+
+function isKnown({ seen }: FileView, window: ContextWindow): boolean {
+  return seen !== undefined && window.history.knowledgeOf(seen.file, seen.hash, seen.last) === 'whole';
+}
+
+function fenced(file: ProjectPath, view: FileView): string {
+  return `${file.name}:\n\`\`\`\n${view.output}\n\`\`\``;
 }

@@ -24,7 +24,8 @@ export async function existingPath(given: string, { folder, signal }: ToolContex
   const wanted = stem(file.name);
   const { items } = await listFiles(folder, folder.resolve('.'), signal);
   const alike = items.filter((name) => stem(name) === wanted).slice(0, 5);
-  const hint = alike.length ? `Did you mean ${alike.join(' or ')}?` : 'list_files shows what does.';
+  const top = [...new Set(items.map((name) => name.replace(/\/.*/s, '/')))].slice(0, 30);
+  const hint = alike.length ? `Did you mean ${alike.join(' or ')}?` : `The project has: ${top.join(' ') || 'no files'}`;
   throw new Failure(`${file.name} does not exist. ${hint}`);
 }
 

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { PatternFailure, searchText } from '../../services/files/search.ts';
+import { formatMatch, PatternFailure, searchText } from '../../services/files/search.ts';
 import { count } from '../../services/text/wording.ts';
 import { existingPath } from './file-state.ts';
 import { requiredText } from './schema.ts';
@@ -27,7 +27,7 @@ export const grep = defineTool({
     if (!found)
       return { ok: false, output: 'That is not a valid regex for one line, and no file has it as plain text.' };
 
-    const lines = found.items.map((match) => `${match.file}:${match.line}:${match.text.trim()}`);
+    const lines = found.items.map(formatMatch);
     const shown = context.share.part(0.6).take(lines);
     if (shown.length < lines.length || !found.complete) {
       const rest = found.items.slice(shown.length);

@@ -1,7 +1,9 @@
 import * as z from 'zod/mini';
+import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { RawCall, ToolSchema } from '../../services/models/types.ts';
 import { findToolName } from '../recovery/aliases.ts';
 import { mendArguments } from '../recovery/mend-arguments.ts';
+import { mendPath } from '../recovery/mend-path.ts';
 import { appendFile } from './append-file.ts';
 import { deleteFile } from './delete-file.ts';
 import { editFile } from './edit-file.ts';
@@ -41,7 +43,10 @@ export class Toolbox {
   /** The schemas sent with each request. */
   readonly offered: ToolSchema[];
 
-  constructor(private readonly selection: 'core' | 'all') {
+  constructor(
+    private readonly selection: 'core' | 'all',
+    private readonly folder: ProjectFolder,
+  ) {
     this.offered = (selection === 'all' ? this.tools : [...CORE, USE_TOOL]).map(schemaOf);
   }
 
@@ -70,6 +75,7 @@ export class Toolbox {
       const field = String(issue.path[0]);
       problems.push(field in args ? `${field} has a wrong value` : `${field} is missing`);
     }
+    if (typeof args.path === 'string') args.path = mendPath(args.path, this.folder);
     const resolved = { name: definition.name, arguments: args, valid: problems.length === 0, tool };
     if (!resolved.valid)
       return { ...resolved, problem: `Wrong call: ${problems.join('; ')}. Use ${signatureOf(schema)}` };

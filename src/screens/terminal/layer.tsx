@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { PassThrough } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import chalk from 'chalk';
 import { type DOMElement, type Instance, render } from 'ink';
 import type { ReactNode } from 'react';
@@ -50,9 +51,11 @@ export class Layer {
     void this.ink.waitUntilExit();
   }
 
-  /** Hands one key's bytes to an Ink component that reads input itself. */
-  type(bytes: string): void {
+  /** Hands one key's bytes to an Ink component that reads input itself, and resolves when it is ready for the next. */
+  async type(bytes: string): Promise<void> {
     this.stdin.write(bytes);
+    await setImmediate();
+    this.render(this.stdout.columns, this.stdout.rows);
   }
 
   close(): void {

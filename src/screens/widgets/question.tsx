@@ -1,7 +1,6 @@
 // Dialogs that ask for one value. Each gives undefined when the user closes it.
 import { Text } from 'ink';
 import TextInput from 'ink-text-input';
-import { useState } from 'react';
 import { Canvas } from '../terminal/canvas.tsx';
 import type { Display } from '../terminal/display.ts';
 import type { Key } from '../terminal/key-decoder.ts';
@@ -33,12 +32,9 @@ export function askText(display: Display, title: string, help: string): Promise<
 
 export function askSecret(display: Display, title: string, help: string): Promise<string | undefined> {
   let secret = '';
-  function MaskedField() {
-    const [value, setValue] = useState('');
+  const keep = (value: string) => {
     secret = value;
-    return <TextInput value={value} onChange={setValue} mask="•" />;
-  }
-
+  };
   return new Promise((resolve) => {
     // Ink takes each key on a later tick, so keys wait their turn.
     let queue = Promise.resolve();
@@ -46,7 +42,7 @@ export function askSecret(display: Display, title: string, help: string): Promis
       view: (width) => (
         <DialogFrame title={title} hint={HINT} screenWidth={width}>
           <Text>{`${help}\n`}</Text>
-          <MaskedField />
+          <TextInput value={secret} onChange={keep} mask="•" />
         </DialogFrame>
       ),
       onKey(key, layer) {
@@ -56,8 +52,7 @@ export function askSecret(display: Display, title: string, help: string): Promis
             resolve(key.name === 'enter' ? secret : undefined);
             return;
           }
-          layer.type(key.text?.replace(/[^!-~]/g, '') ?? EDITING_BYTES[key.name] ?? '');
-          await new Promise((settled) => setImmediate(() => setImmediate(settled)));
+          await layer.type(key.text?.replace(/[^!-~]/g, '') ?? EDITING_BYTES[key.name] ?? '');
         });
       },
     });

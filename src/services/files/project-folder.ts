@@ -30,8 +30,10 @@ export class ProjectFolder {
 
   resolve(given: string): ProjectPath {
     const located = this.locate(given);
-    if (!located) throw new Failure(`${given} is outside the project. Use a path relative to the project's root.`);
-    return located;
+    if (located) return located;
+    // A model copies the path that a message shows, so this one shows a path that would do.
+    const example = path.basename(given).replace(/^[.~]*$/, '.');
+    throw new Failure(`That path is outside the project. Paths are relative to its root, such as ${example}`);
   }
 
   /** Like `resolve`, but undefined for a path that leaves the project. */

@@ -44,12 +44,11 @@ export async function listFiles(
 export async function searchText(
   folder: ProjectFolder,
   under: ProjectPath,
-  query: { pattern: string; literal?: boolean; ignoreCase?: boolean },
+  query: { pattern: string; literal?: boolean },
   signal?: AbortSignal,
 ): Promise<Found<Match>> {
   const args = [...MATCH_OPTIONS, `--regexp=${query.pattern}`];
   if (query.literal) args.push('--fixed-strings');
-  if (query.ignoreCase) args.push('--ignore-case');
   const { output, complete } = await ripgrep(folder, [...args, '--', under.name], MAX_MATCH_CHARACTERS, signal);
 
   const matches = [...output.matchAll(/([^\0]+)\0(\d+):([^\n]*)\n/gy)].map(([, file = '', line, text = '']) => ({
@@ -61,6 +60,10 @@ export async function searchText(
   const secrets = new Set(files.filter((file) => file !== under.name && folder.isSecret(folder.resolve(file))));
   const items = matches.filter((match) => !secrets.has(match.file));
   return { items: items.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file)), complete };
+}
+
+export function formatMatch({ file, line, text }: Match): string {
+  return `${file}:${line}:${text.trim()}`;
 }
 
 export class PatternFailure extends Failure {}

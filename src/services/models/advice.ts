@@ -23,7 +23,7 @@ export async function spillAdvice(model: Model): Promise<{ text: string; window:
   if (model.cloud || window >= model.window) return undefined;
   const spill = await model.server.spill?.(model.name).catch(() => 0);
   if (!spill) return undefined;
-  const share = `${Math.ceil(spill * 100)}%`;
+  const share = `${Math.max(1, Math.round(spill * 100))}%`;
   return { text: `${share} of ${model.name} has spilled off the GPU, which is slow. A smaller window may fit`, window };
 }
 

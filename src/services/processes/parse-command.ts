@@ -66,8 +66,8 @@ function unquoteSh(word: string): string {
 }
 
 function parsePowerShell(command: string) {
-  // The grammar rejects `--flag=value`. The stand-in has the same length, so positions hold for the original.
-  const parsable = command.replace(/(?<=\s--?[\w-]+)=/g, '_');
+  // The grammar rejects `--flag=value` and `--`. The stand-in has the same length, so positions hold for the original.
+  const parsable = command.replace(/(?<=\s--?[\w-]+)=|(?<=\s-)-(?=\s)/g, '_');
   const textOf = (node: SyntaxNode) => command.slice(node.startIndex, node.endIndex);
   return withTree('powershell', parsable, (root) => ({
     parts: root.descendantsOfType('command').map((node) => {

@@ -11,9 +11,9 @@ export interface SyntaxProblem extends NumberedLine {
  * Grammars lag behind their languages, so errors that were there already say nothing about an edit.
  */
 export async function newSyntaxErrors(file: string, before: string, after: string): Promise<SyntaxProblem[]> {
-  const found = await syntaxErrors(file, after);
+  const found = await syntaxErrors(file, after, before);
   if (found.length === 0) return [];
-  const old = await syntaxErrors(file, before);
+  const old = await syntaxErrors(file, before, after);
   const unmatched = found.filter((error) => {
     const twin = old.findIndex((other) => other.problem === error.problem && other.text.trim() === error.text.trim());
     if (twin >= 0) old.splice(twin, 1);
@@ -23,20 +23,24 @@ export async function newSyntaxErrors(file: string, before: string, after: strin
   return unmatched.length > old.length ? unmatched : [];
 }
 
-async function syntaxErrors(file: string, text: string): Promise<SyntaxProblem[]> {
+/** `other` is the other version of the text: an error that spans many lines is placed where the two part. */
+async function syntaxErrors(file: string, text: string, other: string): Promise<SyntaxProblem[]> {
   const found = await readSource(file, text, (root, language) => {
     const problems = parseErrors(root);
     return language.grammar === 'python' ? [...problems, ...indentationErrors(root)] : problems;
   });
-  const lines = found?.length ? linesOf(text) : [];
-  return (found ?? []).map(({ row, problem }) => {
-    const index = Math.max(0, Math.min(row, lines.length - 1));
+  if (!found?.length) return [];
+  const [lines, otherLines] = [linesOf(text), linesOf(other)];
+  const changed = lines.findIndex((line, index) => line !== otherLines[index]);
+  return found.map(({ row, lastRow = row, problem }) => {
+    const index = Math.max(0, Math.min(changed > row && changed <= lastRow ? changed : row, lines.length - 1));
     return { number: index + 1, text: lines[index] ?? '', problem };
   });
 }
 
 interface Located {
   row: number;
+  lastRow?: number;
   problem: string;
 }
 
@@ -47,7 +51,7 @@ function parseErrors(node: SyntaxNode): Located[] {
   if (inner.length) return inner;
   // A failed parse may wrap sound definitions; the trouble starts at the first token left loose.
   const loose = node.children.find((child) => child.childCount === 0 && !child.isExtra) ?? node;
-  return [{ row: loose.startPosition.row, problem: 'syntax error' }];
+  return [{ row: loose.startPosition.row, lastRow: node.endPosition.row, problem: 'syntax error' }];
 }
 
 /** Python's grammar accepts indentation that Python does not. */

@@ -35,8 +35,12 @@ export function replaceRange(text: string, match: Range, edit: Edit): string {
   if (lines.every((line) => !line.trim())) return removeLines(text, range, startsLine && edit.wanted.endsWith('\n'));
 
   const real = text.slice(lineStart(body.start), body.end).split(/\r?\n/);
-  const anchors = anchorsOf(wanted, real);
-  const model = indentUnit(wanted) ?? indentUnit(lines) ?? indentUnit(fileLines) ?? '    ';
+  // new_text may have the file's indentation even though old_text did not.
+  const startsRight = widthOf(lines.find((line) => line.trim()) ?? '') === widthOf(real[0] ?? '');
+  const oldStartsRight = widthOf(wanted.find((line) => line.trim()) ?? '') === widthOf(real[0] ?? '');
+  const written = startsRight && !oldStartsRight ? real : wanted;
+  const anchors = anchorsOf(written, real);
+  const model = indentUnit(written) ?? indentUnit(lines) ?? indentUnit(fileLines) ?? '    ';
   const indented = reindent(lines, anchors, { model, file: indentUnit(fileLines) ?? model });
   if (!startsLine) indented[0] = lines[0]?.trimStart() ?? '';
   // What follows the match on its last line, trailing spaces included, is still there.
@@ -56,9 +60,11 @@ function needsIndenting({ wanted, replacement }: Edit, lead: string, fileUnit?: 
   const wrongKind = fileUnit === '\t' ? /^ {2,}[^ *]/m.test(replacement) && !/^ /m.test(wanted) : usesTabs(replacement);
   if (fileUnit && wrongKind && (fileUnit === '\t' || !usesTabs(wanted))) return true;
 
-  // One line was quoted without all of its indentation, and becomes several.
+  // The rest concern an old_text that starts without all of its line's indentation.
+  if (lead.trim() || /^\r?\n/.test(wanted) || widthOf(wanted) >= widthOf(lead)) return false;
+  if (widthOf(first) === widthOf(lead)) return true;
   const [second] = rest;
-  if (lead.trim() || wanted.trim().includes('\n') || widthOf(wanted) >= widthOf(lead) || !second?.trim()) return false;
+  if (wanted.trim().includes('\n') || !second?.trim()) return false;
   if (OPENS_BLOCK.test(first)) return widthOf(second) <= widthOf(lead);
   return widthOf(second) === widthOf(first) && widthOf(second) < widthOf(lead) && !CONTINUES_OUTER_BLOCK.test(second);
 }
@@ -89,9 +95,7 @@ function reindent(lines: string[], anchors: Anchor[], units: { model: string; fi
     filled.map((line) => line.trim()),
   );
   const [first] = anchors;
-  const firstIndent = indentOf(filled[0] ?? '');
-  const alreadyRight = first && firstIndent === indentOf(first.real) && firstIndent !== indentOf(first.written);
-  if (!first || alreadyRight) return lines;
+  if (!first) return lines;
 
   let position = 0;
   return lines.map((line, index) => {

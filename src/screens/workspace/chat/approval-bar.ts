@@ -14,11 +14,17 @@ const GUARD_MS = 500;
 /** An early key with nothing typed after it for this long was an attempt to answer, not the start of a word. */
 const WORD_GAP_MS = 1000;
 
+interface HeldKey {
+  key: Key;
+  at: number;
+  armsAlways: boolean;
+}
+
 /** Shows one request above the composer, and decides which keys answer it. */
 export class ApprovalBar {
   private shownAt?: number;
   /** A key that is neither an answer nor typing yet: the next one decides. */
-  private held?: { key: Key; at: number; armsAlways: boolean };
+  private held?: HeldKey;
   private givingReason = false;
   private preview?: { width: number; lines: Line[] };
   private scroll = 0;
@@ -45,8 +51,7 @@ export class ApprovalBar {
       if (key.name === 'enter') this.answer('always');
       if (key.name === 'enter' || key.name === 'escape' || key.name === 'backspace') return true;
     }
-    const startsWord = held && (held.armsAlways || performance.now() - held.at < WORD_GAP_MS);
-    if (startsWord && key.text !== undefined && key.name !== held.key.name) this.composer.onKey(held.key);
+    if (held && key.text !== undefined && startsWord(held, key)) this.composer.onKey(held.key);
     if (this.composer.text || key.burst) return false;
 
     const letter = physicalKey(key.name);
@@ -130,4 +135,9 @@ export class ApprovalBar {
       ...[key('n'), span(' no  '), key('Tab'), span(' no, with a reason')],
     ];
   }
+}
+
+function startsWord(held: HeldKey, next: Key): boolean {
+  const isSecondTry = /^(aa|[yn][yn])$/.test(physicalKey(held.key.name) + physicalKey(next.name));
+  return !isSecondTry && (held.armsAlways || performance.now() - held.at < WORD_GAP_MS);
 }

@@ -7,7 +7,7 @@ export default defineConfig({
         test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: ['test/live/**'], testTimeout: 30_000 },
       },
       {
-        test: { name: 'live', include: ['test/live/*.test.ts'], testTimeout: 600_000, hookTimeout: 1_800_000 },
+        test: { name: 'live', include: ['test/live/*.test.ts'], testTimeout: 600_000 },
       },
     ],
   },

@@ -17,6 +17,8 @@ export interface Outcome {
 }
 
 const MAX_CORRECTIONS = 2;
+/** With these the model got somewhere; with the other faults it failed. */
+const STOPS_SHORT: Fault['kind'][] = ['repetition', 'unfinished', 'cut-off', 'answer-cut-off'];
 const MAX_WRONG_STEPS = 4;
 const LOOP_WARNING = '\n[You have repeated this call with the same result. Do something different, or answer.]';
 
@@ -42,7 +44,9 @@ export class Turn {
     for (let step = 1; step <= maxSteps; step++) {
       const { text, calls, fault } = await runStep(this.window, this.toolbox, this.emit, this.signal);
       answer += text;
-      if (!fault && calls.length === 0) return this.finish(answer);
+      // After a denial there may be nothing that the model can go on with.
+      const isAnswer = !fault || (fault.kind === 'unfinished' && this.denied);
+      if (isAnswer && calls.length === 0) return this.finish(answer);
 
       const stuck = (await this.runCalls(calls)) ?? (fault && this.correct(fault));
       if (stuck) return this.stop(stuck, answer);
@@ -84,7 +88,7 @@ export class Turn {
     const { happened, correction } = remedyFor(fault, offered);
     if (++this.faultsInARow > MAX_CORRECTIONS) {
       const report = `The model ${happened}, even after ${MAX_CORRECTIONS} corrections. Try a smaller request or another model.`;
-      if (fault.kind === 'repetition' || fault.kind.includes('cut-off')) return `Stopped. ${report}`;
+      if (STOPS_SHORT.includes(fault.kind)) return `Stopped. ${report}`;
       throw new Failure(report);
     }
     // Calls written as text reach oaw even when the server's parser would drop them.

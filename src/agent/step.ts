@@ -9,6 +9,7 @@ import type { ContextWindow } from './context/context-window.ts';
 import type { Entry } from './context/history.ts';
 import type { Emit, Phase } from './events.ts';
 import type { Fault } from './recovery/faults.ts';
+import { isUnfinished } from './recovery/intent.ts';
 import { RepetitionWatch } from './recovery/repetition.ts';
 import { ReplyReader } from './recovery/reply-reader.ts';
 import type { Toolbox } from './tools/toolbox.ts';
@@ -148,7 +149,8 @@ function withdrawRepetition(emit: Emit): Reply {
 
 function faultOf({ text, thinking, calls }: ReplyReader, { cutOff, tokens }: Ending): Fault | undefined {
   if (calls.length) return undefined;
-  if (text) return cutOff ? { kind: 'answer-cut-off' } : undefined;
+  if (text && cutOff) return { kind: 'answer-cut-off' };
+  if (text) return isUnfinished(text) ? { kind: 'unfinished' } : undefined;
   if (cutOff) return { kind: thinking.trim() ? 'thought-too-long' : 'cut-off' };
   if (CALL_MARKUP.test(thinking)) return { kind: 'call-in-thinking' };
   return { kind: !thinking.trim() && (tokens.output ?? 0) >= SHORTEST_CALL_TOKENS ? 'vanished' : 'empty' };

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { isUnfinished } from '../../src/agent/recovery/intent.ts';
 import { LoopWatch } from '../../src/agent/recovery/loop-watch.ts';
 import { RepetitionWatch } from '../../src/agent/recovery/repetition.ts';
 import { ReplyReader } from '../../src/agent/recovery/reply-reader.ts';
@@ -69,6 +70,8 @@ const WRITERS = {
   GLM: (name, args) =>
     `<tool_call>${name}\n${each(args, (key, value) => `<arg_key>${key}</arg_key>\n<arg_value>${value}</arg_value>\n`).join('')}</tool_call>`,
   LFM: (name, args) => `<|tool_call_start|>[${python(name, args)}]<|tool_call_end|>`,
+  'tool tags': (name, args) =>
+    `<${name}>\n${each(args, (key, value) => `<${key}>\n${value}\n</${key}>\n`).join('')}</${name}>`,
   'LM Studio': (name, args) => `[TOOL_REQUEST]${json({ name, arguments: args })}[END_TOOL_REQUEST]`,
 };
 
@@ -163,6 +166,7 @@ describe('prose', () => {
     '```json\n{"name": "grep", "version": "1.0.0"}\n```',
     '{"name": "deploy", "parameters": {"region": "eu"}}',
     'Try this:\n\n```js\nconst a = { name: "grep", arguments: {} };\n```\n\n[max(a, b) for a in c]',
+    '<my_config>\n<path>a</path>\n</my_config>',
     '- [ ] a task\n[1] a note',
   ])('stays as it is: %j', (reply) => {
     holds(
@@ -270,6 +274,18 @@ describe('slips', () => {
       'move_file{path, destination}',
     );
   });
+});
+
+test.each([
+  ['Let me read the file.', true],
+  ["Found it. Now I'll fix `a.js`.", true],
+  ['The file is:', true],
+  ['Done. Let me know what else you need.', false],
+  ["I'll run the tests if you want.", false],
+  ['I will not do that.', false],
+  ["I'll fix it. It is fixed.", false],
+])('%j is unfinished: %s', (reply, unfinished) => {
+  expect(isUnfinished(reply)).toBe(unfinished);
 });
 
 describe('loops', () => {

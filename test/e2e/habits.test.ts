@@ -59,6 +59,9 @@ describe('a faulty reply', () => {
 
   test.each([
     ['empty', {}, 'read_file, write_file'],
+    ['only an announcement', { text: 'Let me read the file.' }, 'stopped early'],
+    ['a made-up result', { text: '<tool_response>\nEdited.\n</tool_response>' }, 'only a tool'],
+    ['a call in no known form', { text: '<edit_file path="a", {old: 1}>' }, 'could not be parsed'],
     ['only thinking', { thinking: 'Hmm.' }, 'was empty'],
     ['a call inside thinking', { text: `<think>${asText('list_files', {})}</think>` }, 'inside thinking'],
     ['thinking to the limit', { thinking: 'Hmm', cutOff: true }, 'Think less'],

@@ -36,7 +36,9 @@ export class ModelServer {
   /** What `/api/ps` and `/v1/models` say; null makes the latter a 404. */
   loaded = [];
   cards = [{ id: MODEL }];
+  /** A promise that a pull waits for, and a function that every chat request is first handed to. */
   pullGate = undefined;
+  relay = undefined;
   #replies = [];
   #http = http.createServer((request, response) => this.#serve(request, response));
 
@@ -74,7 +76,11 @@ export class ModelServer {
     if (path === '/api/tags') return send({ models: Object.entries(this.models).map(tag) });
     if (path === '/api/pull') return this.#pull(body.model ?? body.name, response);
     if (path.endsWith('/models') && this.cards) return send({ object: 'list', data: this.cards });
-    if (path.endsWith('/chat/completions')) return this.#chat(body, response, send, openAiStream);
+    if (path.endsWith('/chat/completions')) {
+      const isListed = !this.cards || this.cards.some((card) => card.id === body.model);
+      if (!isListed) return send({ error: { message: `model '${body.model}' not found` } }, 404);
+      return this.#chat(body, response, send, openAiStream);
+    }
     if (path !== '/api/show' && path !== '/api/chat') return response.writeHead(404).end('404 page not found');
     if (!model) return send({ error: `model '${body.model}' not found` }, 404);
     if (path === '/api/show') return send(shown(model));
@@ -86,11 +92,12 @@ export class ModelServer {
   async #chat(body, response, send, stream) {
     const isWarmUp = (body.options?.num_predict ?? body.max_tokens) === 1;
     (isWarmUp ? this.warmUps : this.chats).push(body);
-    const next = isWarmUp ? { text: 'Hi', cutOff: true } : this.#replies.shift();
+    const next = isWarmUp ? { text: 'Hi', cutOff: true, outputTokens: 1 } : this.#replies.shift();
     const reply = (typeof next === 'function' ? next(body) : next) ?? { status: 400, error: 'the script has ended' };
     response.on('close', () => {
       if (!response.writableEnded) this.abandoned++;
     });
+    await this.relay?.(body);
     await reply.before;
     const error = stream === openAiStream ? { message: reply.error } : reply.error;
     if (reply.status) return send({ error }, reply.status, reply.headers);
@@ -164,7 +171,11 @@ function ollamaStream(response, model) {
     },
     error: (error) => line({ error }),
     end({ cutOff }, input, output) {
-      const counts = { prompt_eval_count: input, eval_count: output, eval_duration: output * 25e6 };
+      const counts = {
+        prompt_eval_count: input,
+        eval_count: output,
+        eval_duration: output > 1 ? output * 25e6 : undefined,
+      };
       message({}, { done: true, done_reason: cutOff ? 'length' : 'stop', ...counts });
     },
   };

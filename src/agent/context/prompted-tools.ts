@@ -7,7 +7,7 @@ export function describeTools(tools: ToolSchema[]): string {
     'Tools:',
     ...tools.map((tool) => `- ${signatureOf(tool)}`),
     'To use a tool, reply in this form and wait for the result:',
-    asText('list_files', { path: '.' }),
+    asText('read_file', { path: 'src/main.py' }),
   ].join('\n');
 }
 

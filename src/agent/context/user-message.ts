@@ -70,14 +70,11 @@ export class UserMessages {
   private async automatic(request: string, budget: Share, window: ContextWindow): Promise<Addition[]> {
     const { files, matches } = await findMentions(request, this.folder);
     const additions: Addition[] = this.toolbox.hintsFor(request).map((text) => ({ text }));
-    const shownWhole = new Set<string>();
     for (const file of files) {
       const view = await this.view(file, budget.part(0.9)).catch(() => undefined);
-      if (!view) continue;
-      if (view.seen) shownWhole.add(file.name);
-      if (!isKnown(view, window)) additions.push({ text: fenced(file, view), label: file.name });
+      if (view && !isKnown(view, window)) additions.push({ text: fenced(file, view), label: file.name });
     }
-    const lines = matches.filter((match) => !shownWhole.has(match.file)).map(formatMatch);
+    const lines = matches.map(formatMatch);
     if (lines.length) additions.unshift({ text: lines.join('\n'), label: count(lines.length, 'matching line') });
     return additions.filter(({ text }) => !window.history.entries.some((entry) => entry.content.includes(text)));
   }

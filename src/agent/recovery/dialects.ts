@@ -1,6 +1,6 @@
 // The ways in which model families write a tool call as text.
 import type { RawCall } from '../../services/models/types.ts';
-import { Cursor } from './cursor.ts';
+import { Cursor, Malformed } from './cursor.ts';
 import { readLiteral } from './literal.ts';
 import { readJsonCalls, readPythonCalls } from './payloads.ts';
 
@@ -55,6 +55,20 @@ export const DIALECTS: Dialect[] = [
       cursor.until(/<\|message\|>/g);
       return [{ name, arguments: readLiteral(cursor) }];
     },
+  },
+  // A result that the model made up.
+  {
+    opener: /<tool_response>(?=[\n{[])/y,
+    marked: true,
+    read() {
+      throw new Malformed('only a tool can write <tool_response>');
+    },
+  },
+  // A tag named after the tool, as other agents' prompts teach.
+  {
+    opener: /<([a-z]+_[a-z_]+|grep)(?=[\s>])/y,
+    marked: false,
+    read: (cursor, [, name = '']) => [readToolTag(cursor, name)],
   },
   { opener: sticky(JSON_CALL_AHEAD), marked: false, read: (cursor) => readJsonCalls(cursor, false) },
   { opener: /(?=\[\s*[\w.]+\()/y, marked: false, read: readPythonCalls },
@@ -121,12 +135,24 @@ function readFunctionTag(cursor: Cursor): RawCall {
   const args: Record<string, string> = {};
   while (!cursor.take(/<\/function>|<\/tool_call>/y)) {
     const [, key = ''] = cursor.expect(/<parameter(?:=| name=)"?([\w-]+)"?>/y, '<parameter=NAME>');
-    args[key] = cursor
-      .until(QWEN_VALUE_END)
-      .replace(/^\r?\n/, '')
-      .replace(/\r?\n$/, '');
+    args[key] = withoutEdgeNewlines(cursor.until(QWEN_VALUE_END));
   }
   return { name, arguments: args };
+}
+
+function readToolTag(cursor: Cursor, name: string): RawCall {
+  const args: Record<string, string> = {};
+  cursor.expect(/>/y, '">"');
+  while (!cursor.take(sticky(`</${name}>`))) {
+    const [, key = ''] = cursor.expect(/<(\w+)>/y, 'a parameter');
+    args[key] = withoutEdgeNewlines(cursor.until(new RegExp(`</${key}>(?=\\s*(?:<\\w+>|</${name}>|$))`, 'g')));
+  }
+  return { name, arguments: args };
+}
+
+/** Exactly one from each end: any others belong to the value. */
+function withoutEdgeNewlines(value: string): string {
+  return value.replace(/^\r?\n/, '').replace(/\r?\n$/, '');
 }
 
 function readDeepSeek(cursor: Cursor): RawCall {

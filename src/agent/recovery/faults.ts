@@ -4,7 +4,16 @@ import type { CallFault } from './call-group.ts';
 
 export type Fault =
   | CallFault
-  | { kind: 'empty' | 'vanished' | 'call-in-thinking' | 'thought-too-long' | 'answer-cut-off' | 'repetition' };
+  | {
+      kind:
+        | 'empty'
+        | 'unfinished'
+        | 'vanished'
+        | 'call-in-thinking'
+        | 'thought-too-long'
+        | 'answer-cut-off'
+        | 'repetition';
+    };
 
 interface Remedy {
   /** Completes "The model …". */
@@ -17,6 +26,8 @@ export function remedyFor(fault: Fault, tools: string[]): Remedy {
   switch (fault.kind) {
     case 'empty':
       return { happened: 'sent an empty reply', correction: `Your reply was empty. ${choices}` };
+    case 'unfinished':
+      return { happened: 'stopped before doing what it announced', correction: `You stopped early. Go on. ${choices}` };
     case 'vanished':
       return {
         happened: 'sent an empty reply, probably a call that the server dropped',

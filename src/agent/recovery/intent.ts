@@ -16,6 +16,15 @@ const DESCRIPTION = /\b(example|sample|format|syntax|schema|contains?|fixture|pa
 const INTENT =
   /\b(I'll|I will|I'm going to|I am going to|I need to|I should|I'd like to|I want to|let me|let's|we need to|we'll|we will|we should)\b|^\W*(now|next|first|then)\b/i;
 
+const ANNOUNCEMENT =
+  /^\W*((ok|okay|now|next|first|so|then),? )*(I'll|I will|I'm going to|I need to|let me|let's) (now |first |also )?(read|check|look|search|open|run|edit|fix|update|create|write|add|find|start|begin|change|apply|inspect|examine|list)\b(?!.*\b(if|once|when|after|unless|next time)\b)[^?]*$/i;
+
+/** Whether a reply ends by leading up to something that never comes. */
+export function isUnfinished(reply: string): boolean {
+  const last = lastSentence(reply);
+  return ANNOUNCEMENT.test(last) || /^[A-Z]\S* .*:$/.test(last);
+}
+
 export function isMeant({ before, after, marked }: Setting): boolean {
   const lead = lastSentence(before);
   const rest = after.trim();

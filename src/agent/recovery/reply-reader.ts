@@ -130,7 +130,7 @@ export class ReplyReader {
   private readMarker(startsLine: boolean): boolean {
     const { rest } = this;
     const mayBeMarker = MARKER_STARTS.some((start) => rest.startsWith(start) || start.startsWith(rest));
-    const mayBeData = rest[0] !== '<' && (startsLine || /[:.]\s*$/.test(this.line));
+    const mayBeData = startsLine || (rest[0] !== '<' && /[:.]\s*$/.test(this.line));
     if (!mayBeMarker && !mayBeData) return this.show(1);
 
     // Some templates supply the opening tag, so only the closing one appears.
@@ -182,7 +182,7 @@ export class ReplyReader {
   private isCall(group: CallGroup, after: string): boolean {
     const named = group.calls.length
       ? group.calls.map((call) => call.name)
-      : this.rest.slice(0, LOOKAHEAD).split(/["'([]/);
+      : this.rest.slice(0, LOOKAHEAD).split(/["'([<>\s]/);
     // Unmarked, an unknown name is more likely data, unless the reply is nothing else.
     const isAllThereIs = !this.text && !after.trim() && /"arguments"/.test(this.rest);
     if (!group.marked && !named.some(this.isTool) && !isAllThereIs) return false;

@@ -32,8 +32,8 @@ export class ProjectFolder {
     const located = this.locate(given);
     if (located) return located;
     // A model copies the path that a message shows, so this one shows a path that would do.
-    const example = path.basename(given).replace(/^[.~]*$/, '.');
-    throw new Failure(`That path is outside the project. Paths are relative to its root, such as ${example}`);
+    const example = path.extname(given) ? path.basename(given) : '.';
+    throw new Failure(`That path is outside the project. Paths are relative to its root, such as "${example}".`);
   }
 
   /** Like `resolve`, but undefined for a path that leaves the project. */

@@ -1,0 +1,27 @@
+// Usage: npm run bench -- [--real] [--agents oaw,pi] [--runs N]
+// Times the built program against the scripted server; with --real, against the Ollama of the live tests.
+import os from 'node:os';
+import { parseArgs } from 'node:util';
+import { measureFirstToken } from './first-token.js';
+import { measurePrint } from './print.js';
+import { measureScreen } from './screen.js';
+
+const { values: options } = parseArgs({
+  options: {
+    real: { type: 'boolean', default: false },
+    agents: { type: 'string', default: 'oaw' },
+    runs: { type: 'string' },
+  },
+});
+
+function report(label, value, unit) {
+  console.log(`${label.padEnd(64)}${value.toFixed(value < 100 ? 1 : 0).padStart(9)} ${unit}`);
+}
+
+console.log(`Node ${process.version}, ${os.cpus().length} cores of ${os.cpus()[0].model}. Times are medians.`);
+if (options.real) {
+  await measureFirstToken(report, options.agents.split(','), Number(options.runs ?? 3));
+} else {
+  await measurePrint(report, Number(options.runs ?? 7));
+  await measureScreen(report, Number(options.runs ?? 7));
+}

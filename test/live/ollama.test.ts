@@ -1,0 +1,161 @@
+// Runs against a real Ollama and model. What a small model says varies, so these check the protocol, not the words.
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { MODEL, ModelServer } from '../support/model-server.js';
+import { CACHE, startRealOllama, WINDOW } from '../support/real-ollama.js';
+import { startRecordingProxy } from '../support/recording-proxy.js';
+import { createSandbox, deadAddress, openScreen } from '../support/setup.js';
+
+const SLOW_MS = 300_000;
+const until = (condition) => vi.waitUntil(condition, { timeout: SLOW_MS, interval: 20 });
+const STORY = 'Without tools, write a long story about a lighthouse.';
+
+const ollama = await startRealOllama();
+afterAll(() => ollama.stop());
+
+async function connect(provider, files = {}) {
+  const proxy = await startRecordingProxy(ollama.url);
+  onTestFinished(() => proxy.close());
+  const box = createSandbox(files, { OAW_PROVIDER: provider, OAW_BASE_URL: proxy.url, OAW_MODEL: ollama.model });
+  box.write(path.join(box.data, 'prompts/plain.md'), 'You are a helpful assistant. Answer in words.');
+  box.write(
+    path.join(box.data, 'settings.json'),
+    JSON.stringify({ autoContext: 0, [`models.${ollama.model}.contextWindow`]: WINDOW }),
+  );
+  return { proxy, box };
+}
+
+describe.each(['ollama', 'openai'])('through the %s provider', (provider) => {
+  test('a reply streams, an interrupt stops it, and the conversation goes on', async () => {
+    const { box } = await connect(provider);
+    // Offered schemas, the smallest models call a tool whatever they are asked.
+    await box.run(['config', 'set', `models.${ollama.model}.toolCalls`, 'prompt']);
+    const run = box.start(['-p', STORY, '--system-prompt', 'plain', '--output-format', 'stream-json']);
+    await until(() => run.of('text').length >= 5 || run.child.exitCode !== null);
+    run.child.kill('SIGINT');
+    expect((await run.finished).code).toBe(130);
+
+    const next = await box.turn('Stop. What is 2 + 2?', '-c', '--system-prompt', 'plain', '--max-steps', '1');
+    expect(next.events.at(-1).usage).toMatchObject({
+      steps: 1,
+      inputTokens: expect.toSatisfy((tokens) => tokens > 100),
+    });
+  });
+
+  test('an interrupt before the first byte does not wait for the model', async () => {
+    const { proxy, box } = await connect(provider);
+    const run = box.start(['-p', `${provider} ${'Read this slowly. '.repeat(100)}`]);
+    await until(() => proxy.exchanges.length);
+    run.child.kill('SIGINT');
+    expect([(await run.finished).code, proxy.exchanges[0].reply]).toEqual([130, '']);
+  });
+
+  test('a call makes the round trip', async () => {
+    const { proxy, box } = await connect(provider, { 'notes.txt': 'The code word is pelican.\n' });
+    const run = await box.turn('Use read_file to read notes.txt', '--max-steps', '2');
+    expect(run.of('tool_result')[0]).toMatchObject({ ok: true, output: 'The code word is pelican.' });
+    expect([proxy.exchanges[1].body.messages.at(-1).role, run.events.at(-1).usage.steps]).toEqual(['tool', 2]);
+  });
+
+  test('a prompt beyond the window is refused, never truncated', async () => {
+    const { proxy, box } = await connect(provider);
+    const run = await box.run(['-p', 'Summarise', '--context-window', '100000'], {
+      input: 'Some more words. '.repeat(12_000),
+    });
+    expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('does not fit') });
+    expect(proxy.exchanges).toEqual([]);
+  });
+});
+
+test("an overflow that only the server can see gets oaw's message", async () => {
+  const { proxy, box } = await connect('ollama');
+  // Each digit is a token to these models, and a run of them far less to the estimate.
+  const run = await box.run(['-p', 'Add these'], { input: '1234567890 '.repeat(900) });
+  expect(proxy.exchanges[0].reply).toContain('context length');
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('does not fit') });
+});
+
+test('doctor and models detect the model', async () => {
+  const { box } = await connect('ollama');
+  expect((await box.run(['doctor'])).code).toBe(0);
+  expect(await box.json('models')).toContainEqual(
+    expect.objectContaining({
+      name: ollama.model,
+      capabilities: ['completion', 'tools'],
+      trainedWindow: expect.any(Number),
+    }),
+  );
+});
+
+test('the screen warms the cache, so that the first message reads only its own words', async () => {
+  await ollama.unload();
+  const { proxy, box } = await connect('ollama');
+  const screen = await openScreen(box, [], { ready: 'oaw' });
+  await until(() => proxy.exchanges[0]?.ended);
+  await screen.send('What is 2 + 2?');
+  await until(() => proxy.exchanges[1]?.ended);
+  const [warm, real] = proxy.exchanges.slice(0, 2).map(({ reply }) => JSON.parse(reply.trim().split('\n').at(-1)));
+  expect(real.prompt_eval_duration).toBeLessThan(warm.prompt_eval_duration / 3);
+  await screen.see('tok/s');
+});
+
+test('the workspace starts an installed Ollama', async () => {
+  const url = await deadAddress();
+  const box = createSandbox({}, { OLLAMA_HOST: url, HOME: path.join(CACHE, 'home'), OLLAMA_NO_CLOUD: '1' });
+  box.write('../bin/ollama', `#!/bin/sh\necho $$ > "${box.path('pid')}"\nexec "${ollama.program}" "$@"\n`);
+  fs.chmodSync(box.path('../bin/ollama'), 0o755);
+  await box.run(['config', 'set', 'warmUp', 'false']);
+  const screen = await openScreen(box, [], { env: { PATH: `${box.path('../bin')}:${process.env.PATH}` } });
+  onTestFinished(() => void process.kill(Number(box.read('pid'))));
+  await screen.see('▸ Start Ollama');
+  await screen.press('\r');
+  await screen.see(/:q8_0 {3}ask {3}ready/, SLOW_MS);
+});
+
+describe('the scripted server answers as the real one does', () => {
+  const hello = [{ role: 'user', content: 'Count to ten.' }];
+  const badCall = [
+    ...hello,
+    { role: 'assistant', content: '', tool_calls: [{ function: { name: 'a', arguments: '{}' } }] },
+  ];
+  const options = { num_ctx: WINDOW, num_predict: 1 };
+
+  test.each([
+    ['a missing model', '/api/chat', { model: 'absent', messages: hello }],
+    ['a missing model, to /v1', '/v1/chat/completions', { model: 'absent', messages: hello }],
+    ['a missing model, to show', '/api/show', { model: 'absent' }],
+    ['arguments as a string', '/api/chat', { messages: badCall }],
+    ['thinking without the capability', '/api/chat', { messages: hello, think: true }],
+    [
+      'an overflow',
+      '/api/chat',
+      { messages: [{ role: 'user', content: 'word '.repeat(9000) }], truncate: false, options },
+    ],
+    ['a reply', '/api/chat', { messages: hello, options }],
+    [
+      'a reply from /v1',
+      '/v1/chat/completions',
+      { messages: hello, max_tokens: 1, stream: true, stream_options: { include_usage: true } },
+    ],
+  ])('to %s', async (_, route, body) => {
+    const scripted = await ModelServer.start();
+    onTestFinished(() => scripted.close());
+    const ask = async (url, model) => {
+      const response = await fetch(url + route, { method: 'POST', body: JSON.stringify({ model, ...body }) });
+      const lines = (await response.text())
+        .replaceAll(model, 'MODEL')
+        .match(/\{.*\}/g)
+        .map((line) => JSON.parse(line));
+      return { status: response.status, lines };
+    };
+    const [real, fake] = [await ask(ollama.url, ollama.model), await ask(scripted.url, MODEL)];
+    // Words and counts differ; every field that the script sends must be there, with the same kind of value.
+    const shape = (value) =>
+      JSON.parse(JSON.stringify(value), (key, field) => {
+        if (key === 'content') return '';
+        return /count|tokens|duration/.test(key) && typeof field === 'number' ? 0 : field;
+      });
+    expect(shape(real)).toMatchObject(shape(fake));
+  });
+});

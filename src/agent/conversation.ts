@@ -106,8 +106,6 @@ export class Conversation {
       const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${text}` }]);
       if (alone >= window.model.window) throw tooLarge(window, alone);
       this.emit(message);
-      // Once the request is on its way, the model's reading time hides the wait for the disk.
-      setImmediate(() => this.log.save());
       outcome = await new Turn(window, this.toolbox, this.runner, this.emit, signal).run(this.options.maxSteps);
     } catch (error) {
       outcome = signal.aborted ? { status: 'interrupted', text: '' } : { status: 'error', text: messageOf(error) };
@@ -203,6 +201,8 @@ export class Conversation {
     }
     this.history.apply(event);
     this.log.add(event);
+    // Whatever a request holds is on disk before it leaves.
+    if (event.type === 'phase' && event.phase === 'reading') this.log.save();
     this.announce(event);
   }
 

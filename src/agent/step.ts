@@ -137,7 +137,12 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
     tokens: { input: tokens.input ?? window.size(sent), output },
     tokensPerSecond,
   });
-  if (nativeCalls.length) return { text: reader.text, calls: nativeCalls };
+  const lastCall = nativeCalls.at(-1);
+  // Some servers close the open string of a call that was cut off, so that it looks whole.
+  if (lastCall && ending.cutOff && toolbox.resolve(lastCall).tool?.effect !== 'read') {
+    return { text: reader.text, calls: nativeCalls.slice(0, -1), fault: { kind: 'cut-off' } };
+  }
+  if (lastCall) return { text: reader.text, calls: nativeCalls };
   return { text: reader.text, calls: reader.calls, fault: reader.fault ?? faultOf(reader, ending) };
 }
 

@@ -59,6 +59,7 @@ describe('commands', () => {
     'npm test',
     'npm  "test" -- -t \'a b\'',
     'npm test 2>&1',
+    'npm test -t process.env',
     'npm test >/dev/null && ls',
     'npm test \\\n --watch',
   ])('a prefix allows %j', async (command) => expect(await kindOf(gateWith(NPM_TEST).command(command))).toBe('allow'));
@@ -93,6 +94,8 @@ describe('commands', () => {
     'npm test "',
     'npm test\\\ning',
     'npm test .env',
+    'npm test .e*',
+    'npm test ~/.ssh/id_rsa',
     'npm test --out=.git/hooks/pre-commit',
   ])('a prefix does not allow %j', async (command) => {
     expect(await kindOf(gateWith(NPM_TEST).command(command))).toBe('ask');

@@ -60,6 +60,11 @@ describe('a faulty reply', () => {
   test.each([
     ['empty', {}, 'read_file, write_file'],
     ['only an announcement', { text: 'Let me read the file.' }, 'stopped early'],
+    [
+      'a native call at the output limit',
+      { ...call('write_file', { path: 'a', content: 'hal' }), cutOff: true },
+      'cut off',
+    ],
     ['a made-up result', { text: '<tool_response>\nEdited.\n</tool_response>' }, 'only a tool'],
     ['a call in no known form', { text: '<edit_file path="a", {old: 1}>' }, 'could not be parsed'],
     ['only thinking', { thinking: 'Hmm.' }, 'was empty'],

@@ -135,7 +135,7 @@ describe('an OpenAI-compatible endpoint', () => {
 
   test('never gets invalid JSON back in the history', async () => {
     const { server, box } = await setUp(SHOP, 'openai');
-    server.play({ ...call('write_file', '{"path": "a.txt", "content": "hal'), cutOff: true }, OK);
+    server.play(call('write_file', '{"path": "a.txt", "content": "hal'), OK);
     await box.turn('Hi', '--permission-mode', 'acceptEdits');
     expect(box.has('a.txt')).toBe(false);
     expect(server.chats[1].messages.at(-2).tool_calls[0].function.arguments).toBe('{}');

@@ -16,7 +16,7 @@ const { values: options } = parseArgs({
     agents: { type: 'string', default: 'oaw' },
     set: { type: 'string', default: 'held-out' },
     only: { type: 'string', default: '' },
-    seconds: { type: 'string', default: '150' },
+    seconds: { type: 'string', default: '120' },
     out: { type: 'string', default: '.cache/eval' },
   },
 });

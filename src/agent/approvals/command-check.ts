@@ -77,10 +77,10 @@ function sensitiveWord(words: string[], folders: string[], folder: ProjectFolder
   const named = words.slice(1).flatMap((word) => word.split(/[=,]|(?<=\w\w):/));
   for (const word of named.filter((name) => name && name.length < MAX_PATH_WORD && !name.includes('\n'))) {
     const files = folders.flatMap((from) => folder.locate(joined(from, word)) ?? []);
-    const matchesDotFiles = /(^|\/)\.[^/]*[*?[]/.test(word);
-    if (hasSecretName(word) || matchesDotFiles || files.some((file) => folder.isSecret(file))) {
-      return `${word} may hold secrets`;
-    }
+    // A pattern or a path outside the project can be judged only by its name.
+    const isUnseen = files.length === 0 || /[*?[]/.test(word);
+    const looksSecret = hasSecretName(word) || /(^|\/)\.[^/]*[*?[]/.test(word);
+    if ((isUnseen && looksSecret) || files.some((file) => folder.isSecret(file))) return `${word} may hold secrets`;
     if (files.some((file) => folder.isProtected(file))) return `${word} belongs to Git or oaw`;
   }
   return undefined;

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import type { PermissionMode } from '../../services/settings/schema.ts';
 import type { Tool, Workplace } from '../tools/tool.ts';
 import { checkCommand } from './command-check.ts';
@@ -50,7 +49,7 @@ export class Gate {
 
     const { paths = [], command } = tool.reach(args);
     const files = paths.map((path) => folder.resolve(path));
-    const secret = files.find((file) => fs.existsSync(file.real) && folder.isSecret(file));
+    const secret = files.find((file) => folder.isSecret(file));
     if (secret) return { kind: 'ask', reason: `${secret.name} may hold secrets`, secret: secret.name };
     if (tool.effect === 'read') return { kind: 'allow' };
     const guarded = files.find((file) => folder.isProtected(file));

@@ -137,7 +137,7 @@ export class ReplyReader {
     const closer = THINKING_TAGS.find(([, close]) => rest.startsWith(close))?.[1];
     if (closer && (rest.length > closer.length || this.ended)) {
       const mentioned = /\S $/.test(this.line) && /[ .,]/.test(rest[closer.length] ?? '');
-      return mentioned || this.thinking ? this.show(1) : this.retractAsThinking(closer);
+      return mentioned || (this.thinking && this.text) ? this.show(1) : this.retractAsThinking(closer);
     }
     if (!this.canLookAhead()) return false;
     const ahead = new Cursor(rest.slice(0, LOOKAHEAD));
@@ -151,7 +151,7 @@ export class ReplyReader {
 
   private retractAsThinking(closer: string): boolean {
     if (this.text) this.emit({ type: 'retract', as: 'thinking' });
-    this.thinking = this.text || ' ';
+    this.thinking += this.text || ' ';
     this.text = '';
     this.line = '';
     this.calls = [];

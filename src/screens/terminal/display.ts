@@ -12,7 +12,7 @@ export interface Surface {
 }
 
 /** Streamed text is drawn at most this often. Keys are drawn at once. */
-const FRAME_MS = 33;
+const FRAME_MS = 50;
 
 /** The stack of layers on the terminal. It draws only when told that something changed. */
 export class Display {

@@ -67,6 +67,7 @@ export class Workspace {
     if (command?.id !== 'cancel') this.status.message = undefined;
     if (this.chats.pane.intercept(key)) return undefined;
     if (command) return this.handlers[command.id]('');
+    if (key.text) this.chats.session.onTyping();
     return key.name === 'enter' ? this.submit() : this.composer.onKey(key);
   }
 

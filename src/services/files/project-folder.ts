@@ -57,7 +57,7 @@ export class ProjectFolder {
   }
 
   isSecret(file: ProjectPath): boolean {
-    return hasSecretName(file.entry) || isSecretFile(file.real);
+    return fs.existsSync(file.real) && (hasSecretName(file.entry) || isSecretFile(file.real));
   }
 }
 

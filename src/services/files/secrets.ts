@@ -23,7 +23,7 @@ export function isSecretFile(file: string): boolean {
 }
 
 function firstBytes(file: string): string {
-  if (!fs.existsSync(file) || !fs.statSync(file).isFile()) return '';
+  if (!fs.statSync(file).isFile()) return '';
   const descriptor = fs.openSync(file, 'r');
   try {
     const bytes = Buffer.alloc(64);

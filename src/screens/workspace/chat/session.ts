@@ -11,6 +11,8 @@ export interface SessionListener {
   onUnsent(texts: string[]): void;
 }
 
+const COLD_AFTER_MS = 5 * 60_000;
+
 /** One conversation as the screen knows it, with the messages that wait their turn. */
 export class ChatSession {
   readonly items: TranscriptItem[];
@@ -23,6 +25,7 @@ export class ChatSession {
   tokensPerSecond?: number;
   warming = false;
   private connected = false;
+  private lastUsedAt = 0;
   private readonly unsubscribe: () => void;
 
   constructor(
@@ -71,8 +74,14 @@ export class ChatSession {
     this.conversation.close();
   }
 
+  /** After a long pause the server may have unloaded the model, or served someone else. */
+  onTyping(): void {
+    if (performance.now() - this.lastUsedAt > COLD_AFTER_MS) void this.warmUp();
+  }
+
   async warmUp(): Promise<void> {
-    if (!this.warmUpWanted || this.conversation.busy) return;
+    this.lastUsedAt = performance.now();
+    if (!this.warmUpWanted || !this.connected || this.conversation.busy) return;
     this.warming = true;
     await this.conversation.warmUp();
     this.warming = false;
@@ -103,6 +112,7 @@ export class ChatSession {
     if (event.type === 'phase') this.phase = event.phase;
     if (event.type === 'reply') {
       this.tokensPerSecond = event.tokensPerSecond ?? this.tokensPerSecond;
+      this.lastUsedAt = performance.now();
       this.listener.onModelUsed(true);
     }
     this.listener.onChange();

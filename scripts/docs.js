@@ -1,0 +1,45 @@
+// Writes the reference pages that come from the code. With --check it only says whether they are current.
+import fs from 'node:fs';
+import { build } from 'esbuild';
+
+const bundle = await build({
+  stdin: {
+    contents: "export * from './src/services/settings/schema.ts'; export * from './src/screens/workspace/commands.ts';",
+    resolveDir: '.',
+  },
+  bundle: true,
+  format: 'esm',
+  platform: 'node',
+  write: false,
+});
+const code = await import(`data:text/javascript;base64,${Buffer.from(bundle.outputFiles[0].text).toString('base64')}`);
+
+function table(header, rows) {
+  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
+
+function settingsTable(settings) {
+  const rows = Object.entries(settings).map(([key, { takes, fallback, about }]) => {
+    return [`\`${key}\``, takes, fallback === undefined ? '' : `\`${fallback}\``, about];
+  });
+  return table(['Key', 'Takes', 'Default', 'Meaning'], rows);
+}
+
+function commandsTable() {
+  const rows = code.COMMANDS.map((command) => [command.title, code.routesTo(command).join(' · ')]);
+  return table(['Command', 'Keys'], rows);
+}
+
+const SECTIONS = [
+  ['docs/settings.md', 'settings', settingsTable(code.SETTINGS)],
+  ['docs/settings.md', 'model-settings', settingsTable(code.MODEL_SETTINGS)],
+  ['docs/keys.md', 'commands', commandsTable()],
+];
+
+for (const [file, name, content] of SECTIONS) {
+  const page = fs.readFileSync(file, 'utf8');
+  const section = new RegExp(`(<!-- generated: ${name} -->\\n)[^]*?(<!-- end -->)`);
+  const written = page.replace(section, (_, start, end) => `${start}${content}\n${end}`);
+  if (!process.argv.includes('--check')) fs.writeFileSync(file, written);
+  else if (written !== page) throw new Error(`${file} is out of date. Run: npm run docs`);
+}

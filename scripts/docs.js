@@ -4,7 +4,8 @@ import { build } from 'esbuild';
 
 const bundle = await build({
   stdin: {
-    contents: "export * from './src/services/settings/schema.ts'; export * from './src/screens/workspace/commands.ts';",
+    contents:
+      "export * from './src/services/settings/schema.ts'; export * from './src/screens/workspace/commands.ts'; export * from './src/screens/workspace/keymap.ts';",
     resolveDir: '.',
   },
   bundle: true,
@@ -26,8 +27,12 @@ function settingsTable(settings) {
 }
 
 function commandsTable() {
-  const rows = code.COMMANDS.map((command) => [command.title, code.routesTo(command).join(' · ')]);
-  return table(['Command', 'Keys'], rows);
+  const sections = Object.entries(code.SCOPES).map(([scope, heading]) => {
+    const own = code.commands().filter((command) => command.scope === scope);
+    const rows = own.map((command) => [command.title, code.routesTo(command).join(' · '), `\`${command.id}\``]);
+    return `### ${heading}\n\n${table(['Command', 'Keys', 'Name'], rows)}`;
+  });
+  return sections.join('\n\n');
 }
 
 const SECTIONS = [

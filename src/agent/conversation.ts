@@ -1,19 +1,23 @@
 import { Failure, messageOf } from '../services/errors.ts';
-import type { Model } from '../services/models/types.ts';
+import { randomId } from '../services/ids.ts';
+import { DEFAULT_WINDOW, type Model } from '../services/models/types.ts';
 import type { PermissionMode } from '../services/settings/schema.ts';
 import { Approvals } from './approvals/approvals.ts';
 import { Gate, type Policy } from './approvals/gate.ts';
 import { compact, compactWithSummary } from './context/compaction.ts';
 import { ContextWindow, type Prefix } from './context/context-window.ts';
 import { History } from './context/history.ts';
+import { shareOf } from './context/share.ts';
 import { writeSummary } from './context/summary.ts';
-import { UserMessages } from './context/user-message.ts';
+import { TokenMeter } from './context/token-meter.ts';
+import { type Request, UserMessages } from './context/user-message.ts';
 import { warmUp } from './context/warm-up.ts';
 import type { EventLog } from './event-log.ts';
 import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent } from './events.ts';
 import { type Outcome, Turn } from './loop.ts';
 import { contextEvent, replaceHistory, tooLarge } from './step.ts';
 import { CallRunner, INTERRUPTED } from './tools/call-runner.ts';
+import { runCommand } from './tools/run-command.ts';
 import type { Workplace } from './tools/tool.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
@@ -43,7 +47,7 @@ export class Conversation {
 
   constructor(
     private readonly log: EventLog,
-    workplace: Workplace,
+    private readonly workplace: Workplace,
     private readonly toolbox: Toolbox,
     private readonly options: ConversationOptions,
   ) {
@@ -95,15 +99,15 @@ export class Conversation {
     if (this.window) this.setModel(this.window.model);
   }
 
-  /** Runs one turn. `typed` is the part of the text that the user wrote, where the rest was piped in. */
-  async send(text: string, typed = text): Promise<ResultEvent> {
+  /** Runs one turn. */
+  async send(request: Request): Promise<ResultEvent> {
     const started = performance.now();
     const { window, signal } = this.begin();
     let outcome: Outcome;
     try {
-      const message = await this.messages.compose(text, typed, window, this.emit);
+      const message = await this.messages.compose(request, window, this.emit);
       // Refused before it enters the history, where it would block every later turn.
-      const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${text}` }]);
+      const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
       if (alone >= window.model.window) throw tooLarge(window, alone);
       this.emit(message);
       outcome = await new Turn(window, this.toolbox, this.runner, this.emit, signal).run(this.options.maxSteps);
@@ -113,6 +117,22 @@ export class Conversation {
     this.work = undefined;
     this.emit(contextEvent(window));
     return this.endTurn(outcome, started);
+  }
+
+  /** Runs a command that the user typed, which needs nobody's approval. */
+  async runUserCommand(command: string): Promise<void> {
+    const signal = this.startWork();
+    const id = randomId(9);
+    this.emit({ type: 'command', id, command });
+    this.emit({ type: 'phase', phase: 'running' });
+    const share = this.window?.share() ?? shareOf(DEFAULT_WINDOW, new TokenMeter());
+    const onOutput = (text: string) => this.emit({ type: 'tool_output', id, text });
+    const { ok, output } = await runCommand
+      .run({ command }, { ...this.workplace, history: this.history, share, signal, onOutput })
+      .catch((error) => ({ ok: false, output: messageOf(error) }));
+    this.work = undefined;
+    this.emit({ type: 'command_result', id, command, ok, output });
+    this.emit({ type: 'phase', phase: 'idle' });
   }
 
   /** False when the token belongs to no open question. */
@@ -165,10 +185,14 @@ export class Conversation {
 
   private begin(): { window: ContextWindow; signal: AbortSignal } {
     if (!this.window) throw new Failure('No model is connected.');
+    return { window: this.window, signal: this.startWork() };
+  }
+
+  private startWork(): AbortSignal {
     if (this.busy) throw new Failure('The agent is still working. Wait, or interrupt it.');
     this.work = new AbortController();
     this.usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
-    return { window: this.window, signal: this.work.signal };
+    return this.work.signal;
   }
 
   /** Leaves the history valid however the turn ended: every call has a result. */
@@ -195,8 +219,8 @@ export class Conversation {
 
   private publish(event: AgentEvent): void {
     if (event.type === 'reply') {
-      this.usage.inputTokens += event.tokens.input ?? 0;
-      this.usage.outputTokens += event.tokens.output ?? 0;
+      this.usage.inputTokens += event.tokens.input;
+      this.usage.outputTokens += event.tokens.output;
       this.usage.steps++;
     }
     this.history.apply(event);

@@ -17,14 +17,15 @@ export class EventLog {
   private timer?: NodeJS.Timeout;
   private failing = false;
 
-  /** Without an id it starts a conversation, which is stored once it has a message. */
+  /** `from` is a stored conversation's id, or the events that a new one starts with. A new one is stored once it has a message. */
   constructor(
     private readonly store: ConversationStore,
-    id?: string,
+    from: string | AgentEvent[] = [],
   ) {
-    this.id = id ?? randomId(10);
-    this.events = id ? store.events(id).map((json) => JSON.parse(json)) : [];
-    this.saved = this.events.length;
+    const isStored = typeof from === 'string';
+    this.id = isStored ? from : randomId(10);
+    this.events = isStored ? store.events(from).map((json) => JSON.parse(json)) : [...from];
+    this.saved = isStored ? this.events.length : 0;
   }
 
   add(event: AgentEvent): void {
@@ -42,10 +43,11 @@ export class EventLog {
   save(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const first = this.events.find((event) => event.type === 'user');
+    const first = this.events.find((event) => event.type === 'user' || event.type === 'command');
     if (!first || this.saved === this.events.length) return;
     try {
-      if (!this.write(oneLine(first.text, TITLE_LENGTH))) this.continueInCopy();
+      if (!this.write(oneLine(first.type === 'user' ? first.text : `!${first.command}`, TITLE_LENGTH)))
+        this.continueInCopy();
       this.failing = false;
     } catch (error) {
       if (!this.failing) this.onTrouble(`This conversation is not being saved: ${messageOf(error)}.`);

@@ -1,5 +1,5 @@
 // What a conversation emits. Every front end consumes these, and the lasting ones are its stored form.
-import type { TokenCounts, ToolCall } from '../services/models/types.ts';
+import type { Image, TokenCounts, ToolCall } from '../services/models/types.ts';
 import type { Diff } from '../services/text/diff.ts';
 import type { Entry, Seen } from './context/history.ts';
 
@@ -15,6 +15,7 @@ export interface UserEvent {
   added?: string;
   /** The files among that. */
   attached?: string[];
+  images?: Image[];
   seen?: Seen[];
 }
 
@@ -24,6 +25,8 @@ export interface ApprovalEvent {
   token: string;
   /** Such as "Edit src/cart.ts". */
   title: string;
+  /** The file that would change. */
+  file?: string;
   /** The diff or the exact command. */
   preview: string;
   format: 'diff' | 'text';
@@ -39,8 +42,21 @@ export interface ToolResultEvent {
   ok: boolean;
   output: string;
   denied?: boolean;
+  /** The file that changed. */
+  file?: string;
   diff?: Diff;
   seen?: Seen;
+}
+
+/** One model call has ended. */
+export interface ReplyEvent {
+  type: 'reply';
+  model: string;
+  tokens: Required<TokenCounts>;
+  tokensPerSecond?: number;
+  durationMs: number;
+  /** In dollars, where the model has a price. */
+  cost?: number;
 }
 
 export interface ResultEvent {
@@ -58,12 +74,14 @@ export type AgentEvent =
   | { type: 'text' | 'thinking'; text: string }
   /** The text of this reply so far turned out to be thinking, or is withdrawn. */
   | { type: 'retract'; as: 'thinking' | 'nothing' }
-  /** One model call has ended. */
-  | { type: 'reply'; model: string; tokens: TokenCounts; tokensPerSecond?: number }
+  | ReplyEvent
   | ({ type: 'tool_call' | 'invalid_call' } & ToolCall)
   | ApprovalEvent
   | { type: 'tool_output'; id: string; text: string }
   | ToolResultEvent
+  /** A command that the user ran themselves. The model hears of it with their next message. */
+  | { type: 'command'; id: string; command: string }
+  | { type: 'command_result'; id: string; command: string; ok: boolean; output: string }
   /** A message from oaw to the model about a faulty reply. */
   | { type: 'correction'; text: string }
   /** The history from here on. */

@@ -3,6 +3,7 @@ import { Failure } from '../services/errors.ts';
 import { ModelFailure } from '../services/models/failures.ts';
 import { chatWithRetries } from '../services/models/retry.ts';
 import type { RawCall, ReplyPart } from '../services/models/types.ts';
+import type { ModelSettings } from '../services/settings/schema.ts';
 import { grouped } from '../services/text/wording.ts';
 import { compact } from './context/compaction.ts';
 import type { ContextWindow } from './context/context-window.ts';
@@ -111,10 +112,11 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
 
   emit({ type: 'phase', phase });
   let ending: Ending = { type: 'end', cutOff: true, tokens: {} };
-  let firstPartAt: number | undefined;
+  const started = performance.now();
+  let firstTokenMs = 0;
   let received = '';
   for await (const part of chatWithRetries(model, window.request(), signal, onRetry)) {
-    firstPartAt ??= performance.now();
+    firstTokenMs ||= performance.now() - started;
     if (part.type === 'end') ending = part;
     else if (part.type === 'call') nativeCalls.push(part.call);
     else if (part.type === 'thinking') reader.think(part.text);
@@ -127,15 +129,18 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
 
   const { tokens } = ending;
   if (tokens.input) window.correct(sent, tokens.input);
+  const input = tokens.input ?? window.size(sent);
   const output = tokens.output ?? window.meter.text(received + JSON.stringify(nativeCalls).slice(2));
+  const durationMs = performance.now() - started;
   // Without the server's timing, a reply that arrived in one piece tells nothing about speed.
-  const milliseconds = ending.generationMs ?? (received && firstPartAt ? performance.now() - firstPartAt : 0);
-  const tokensPerSecond = milliseconds > 0 ? (output * 1000) / milliseconds : undefined;
+  const generationMs = ending.generationMs ?? (received ? durationMs - firstTokenMs : 0);
   emit({
     type: 'reply',
     model: model.name,
-    tokens: { input: tokens.input ?? window.size(sent), output },
-    tokensPerSecond,
+    tokens: { input, output },
+    tokensPerSecond: generationMs > 0 ? (output * 1000) / generationMs : undefined,
+    durationMs: Math.round(durationMs),
+    cost: costOf(model.settings, input, output),
   });
   const lastCall = nativeCalls.at(-1);
   // Some servers close the open string of a call that was cut off, so that it looks whole.
@@ -144,6 +149,11 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
   }
   if (lastCall) return { text: reader.text, calls: nativeCalls };
   return { text: reader.text, calls: reader.calls, fault: reader.fault ?? faultOf(reader, ending) };
+}
+
+function costOf({ inputPrice, outputPrice }: ModelSettings, input: number, output: number): number | undefined {
+  if (inputPrice === undefined && outputPrice === undefined) return undefined;
+  return (input * (inputPrice ?? 0) + output * (outputPrice ?? 0)) / 1e6;
 }
 
 function withdrawRepetition(emit: Emit): Reply {

@@ -1,7 +1,7 @@
 // The pure reducer from events to what a person reads.
 import type { ToolCall } from '../services/models/types.ts';
 import type { Diff } from '../services/text/diff.ts';
-import type { AgentEvent, NoticeLevel } from './events.ts';
+import type { AgentEvent, NoticeLevel, ReplyEvent } from './events.ts';
 
 export interface ToolItem {
   kind: 'tool';
@@ -9,15 +9,18 @@ export interface ToolItem {
   state: 'pending' | 'ok' | 'failed' | 'denied';
   /** The end of the live output, then the result. */
   output: string;
+  file?: string;
   diff?: Diff;
 }
 
 export type TranscriptItem =
   | { kind: 'user'; text: string; attached: string[] }
-  | { kind: 'answer' | 'thinking'; text: string; finished: boolean }
+  | { kind: 'answer' | 'thinking'; text: string; finished: boolean; reply?: ReplyEvent }
   | ToolItem
   | { kind: 'notice'; level: NoticeLevel; text: string };
 
+/** Stands for the tool's name when the user ran a command. */
+export const USER_COMMAND = '!';
 const LIVE_OUTPUT_CHARACTERS = 4000;
 
 /** Applies one event, in place. A changed item is a new object, so that drawings of the others can be kept. */
@@ -47,14 +50,28 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
       updateTool(items, event.id, (item) => ({ output: (item.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) }));
       break;
     case 'tool_result': {
-      const failure = event.denied ? 'denied' : 'failed';
-      updateTool(items, event.id, () => ({ state: event.ok ? 'ok' : failure, output: event.output, diff: event.diff }));
+      const { ok, denied, output, file, diff } = event;
+      const failure = denied ? 'denied' : 'failed';
+      updateTool(items, event.id, () => ({ state: ok ? 'ok' : failure, output, file, diff }));
       break;
     }
+    case 'command': {
+      const call = { id: event.id, name: USER_COMMAND, arguments: { command: event.command } };
+      push(items, { kind: 'tool', call, state: 'pending', output: '' });
+      break;
+    }
+    case 'command_result':
+      updateTool(items, event.id, () => ({ state: event.ok ? 'ok' : 'failed', output: event.output }));
+      break;
     case 'notice':
       push(items, { kind: 'notice', level: event.level, text: event.text });
       break;
-    case 'reply':
+    case 'reply': {
+      const last = items.at(-1);
+      if (last?.kind === 'answer' && !last.finished) items[items.length - 1] = { ...last, reply: event };
+      finishLast(items);
+      break;
+    }
     case 'result':
       finishLast(items);
       break;

@@ -3,6 +3,7 @@ import { parseRule } from '../agent/approvals/rules.ts';
 import { loadProjectInstructions, loadSystemPrompt, systemPrompts } from '../agent/context/system-prompt.ts';
 import { Conversation } from '../agent/conversation.ts';
 import { EventLog } from '../agent/event-log.ts';
+import type { AgentEvent } from '../agent/events.ts';
 import type { Workplace } from '../agent/tools/tool.ts';
 import { Toolbox } from '../agent/tools/toolbox.ts';
 import { Failure } from '../services/errors.ts';
@@ -45,15 +46,19 @@ export class AgentFactory {
     return latest.id;
   }
 
-  /** Opens a stored conversation, or without an id starts one. */
-  conversation(id: string | undefined, attended: boolean, warn: (message: string) => void): Conversation {
+  /** Opens a stored conversation by its id, or starts one with some events. */
+  conversation(
+    from: string | AgentEvent[] | undefined,
+    attended: boolean,
+    warn: (message: string) => void,
+  ): Conversation {
     const { settings, conversations } = this.project;
     const prefix = {
       system: this.systemPrompt(this.promptName),
       instructions: loadProjectInstructions(this.workplace.folder, warn),
       tools: this.toolbox.offered,
     };
-    return new Conversation(new EventLog(conversations, id), this.workplace, this.toolbox, {
+    return new Conversation(new EventLog(conversations, from), this.workplace, this.toolbox, {
       prefix,
       policy: this.policy,
       maxSteps: this.options.maxSteps ?? settings.get('maxSteps'),

@@ -1,10 +1,14 @@
-import type { ConversationSource } from '../screens/workspace/chat/chats.ts';
+import fs from 'node:fs';
+import path from 'node:path';
+import type { OpenedProject } from '../screens/workspace/project-space.ts';
 import { Workspace } from '../screens/workspace/workspace.ts';
 import { UsageFailure } from '../services/errors.ts';
+import { ProjectState } from '../services/store/project-state.ts';
+import { ProjectRegistry } from '../services/store/projects.ts';
 import { PromptHistory } from '../services/store/prompt-history.ts';
 import { AgentFactory } from './agent-factory.ts';
 import type { Options } from './options.ts';
-import { createModelChooser, folderFor, openProject } from './project.ts';
+import { createModelChooser, folderFor, type OpenProject, openProject } from './project.ts';
 
 /** `oaw [PATH]`: starts the full-screen workspace. */
 export async function openWorkspace(target: string | undefined, options: Options): Promise<void> {
@@ -13,17 +17,38 @@ export async function openWorkspace(target: string | undefined, options: Options
     throw new UsageFailure('The workspace needs a terminal. For scripts, use: oaw --print "your request"');
   }
   const project = openProject(folder);
-  const agent = new AgentFactory(project, options);
-  const firstId = agent.requestedId();
-  const chooser = createModelChooser(project.settings, options);
+  const first = forWorkspace(project, options);
+  const given = path.resolve(options.directory ?? '.', target ?? '.');
+  const file = fs.statSync(given).isFile() ? first.folder.resolve(given).name : undefined;
 
-  const source: ConversationSource = {
-    open: (id, warn) => agent.conversation(id, true, warn),
-    list: () => project.conversations.list(),
-    find: (id) => project.conversations.find(id),
-    systemPromptNames: () => agent.systemPromptNames(),
-    chooseSystemPrompt: (name) => agent.chooseSystemPrompt(name),
-    warmUp: project.settings.get('warmUp'),
+  // What was allowed on the command line was allowed for that project alone.
+  const carried = { ...options, continue: false, resume: undefined, allow: [], permissionMode: undefined };
+  const projects = {
+    list: () => new ProjectRegistry(project.database).list(),
+    open: (other: string) => forWorkspace(openProject(other), carried),
   };
-  new Workspace(chooser, new PromptHistory(project.database, project.id), source, firstId).start(project.name);
+  new Workspace(projects, first).start(file);
+}
+
+function forWorkspace(project: OpenProject, options: Options): OpenedProject {
+  const { id, name, path: root, settings, database } = project;
+  const agent = new AgentFactory(project, options);
+  return {
+    id,
+    name,
+    path: root,
+    settings,
+    folder: agent.workplace.folder,
+    state: new ProjectState(database, id),
+    chooser: createModelChooser(settings, options),
+    firstConversation: agent.requestedId(),
+    conversations: {
+      store: project.conversations,
+      history: new PromptHistory(database, id),
+      open: (from, warn) => agent.conversation(from, true, warn),
+      systemPromptNames: () => agent.systemPromptNames(),
+      chooseSystemPrompt: (prompt) => agent.chooseSystemPrompt(prompt),
+      warmUp: settings.get('warmUp'),
+    },
+  };
 }

@@ -126,5 +126,5 @@ test('Shift+Tab lets edits run unasked', async () => {
   await screen.press(KEYS.shiftTab);
   await screen.see('accept edits');
   await screen.send('Round');
-  await screen.see(/✓ edit_file src\/cart.js {2}\+1 -1.*All done/s);
+  await screen.see(/▾ edit_file src\/cart.js +\+1 -1.*All done/s);
 });

@@ -37,7 +37,7 @@ describe('replies', () => {
     const { screen } = await chatting(replies, ['--allow', 'run_command']);
     await screen.send('Hi');
     await screen.see(/output.*Safe end/s);
-    expect(screen.output).not.toMatch(/\x1b\]|\?1000h|\x1b\[41m|<t|"name/);
+    expect(screen.output).not.toMatch(/\x1b\](0|52)|\?1000h|\x1b\[41m|<t|"name/);
   });
 
   test('scroll, and keep their place through a resize', async () => {
@@ -48,7 +48,7 @@ describe('replies', () => {
     await screen.see(/First words.*more below/s);
     screen.resize(60, 15);
     await screen.see(/First words.*\n╰─{58}╯\n coder/s);
-    await screen.press(KEYS.ctrl('g'), 'l');
+    await screen.press(KEYS.ctrl('g'), 'g');
     await screen.see('row 89.');
   });
 
@@ -111,10 +111,13 @@ describe('commands', () => {
   test('are in the palette and the help', async () => {
     const { screen } = await chatting([], [], { rows: 40 });
     await screen.press(KEYS.f1);
-    await screen.see(/Commands.*Choose the model +Ctrl\+G m {2}\/model/s);
-    await screen.press('keys and', '\r');
-    await screen.see(/Ctrl\+Q {2}Ctrl\+G q {2}\/quit +Quit/);
-    expect(screen.text).not.toContain('Type to filter');
+    await screen.see('Commands');
+    await screen.press('keys and comm', '\r');
+    await screen.see('│ Keys and commands  ');
+    await screen.press('quit');
+    await screen.see(/Quit +Ctrl\+Q {2}Ctrl\+G q {2}\/quit/);
+    await screen.press(KEYS.escape);
+    await screen.see(() => !screen.text.includes('Type to filter'));
   });
 
   test('/think, /window, /model and /prompt change the next request', async () => {
@@ -254,7 +257,7 @@ describe('the terminal is restored', () => {
     });
     screen.write(`"${process.execPath}" "${OAW}"\r`);
     await screen.see('ready');
-    await screen.press('draft', KEYS.ctrl('g'), 'z');
+    await screen.press('draft', KEYS.ctrl('g'), '_');
     await screen.see(/Stopped.*shell>/s);
     screen.write('fg\r');
     await screen.see('› draft');

@@ -1,6 +1,7 @@
 import xterm from '@xterm/headless';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Appearance } from '../../src/screens/terminal/appearance.ts';
 import { Compositor } from '../../src/screens/terminal/compositor.ts';
 import { Grid } from '../../src/screens/terminal/grid.ts';
 import { span } from '../../src/screens/terminal/line.ts';
@@ -26,7 +27,7 @@ test('after any run of frames, a real terminal emulator shows the last', async (
   await holds(
     fc.asyncProperty(frames, async (drawn) => {
       const terminal = new xterm.Terminal({ cols: WIDTH, rows: HEIGHT, allowProposedApi: true });
-      const compositor = new Compositor(true);
+      const compositor = new Compositor(new Appearance(true));
       const grids = drawn.map((frame) => frameOf(...frame));
       const bytes = ENTER + grids.map((grid) => compositor.render(grid, { x: 3, y: 2 })).join('');
       await new Promise((written) => terminal.write(bytes, written));
@@ -42,12 +43,12 @@ test('after any run of frames, a real terminal emulator shows the last', async (
 });
 
 test('a typed character costs one byte, and an unchanged frame none', () => {
-  const compositor = new Compositor(true);
+  const compositor = new Compositor(new Appearance(true));
   compositor.render(frameOf([[span('ab')]]), { x: 2, y: 0 });
   expect(compositor.render(frameOf([[span('abc')]]), { x: 3, y: 0 })).toBe('c');
   expect(compositor.render(frameOf([[span('abc')]]), { x: 3, y: 0 })).toBe('');
 });
 
 test('without colour, other styles stay', () => {
-  expect(new Compositor(false).render(frameOf([[span('a', '1;31')]]))).toContain('\x1b[0;1ma');
+  expect(new Compositor(new Appearance(false)).render(frameOf([[span('a', '1;31')]]))).toContain('\x1b[0;1ma');
 });

@@ -9,7 +9,11 @@ afterEach(() => vi.useRealTimers());
 /** Strings are reads from the terminal, and numbers are pauses in milliseconds. */
 function decode(...inputs) {
   const keys = [];
-  const decoder = new KeyDecoder((key) => keys.push(key), Date.now);
+  const decoder = new KeyDecoder(
+    (key) => keys.push(key),
+    () => {},
+    Date.now,
+  );
   for (const input of [...inputs, 5000]) {
     if (typeof input === 'number') vi.advanceTimersByTime(input);
     else decoder.feed(input);
@@ -60,7 +64,10 @@ test('a lone Escape is a key once nothing follows it', () => {
 test('a marked paste is one key, with its line endings normalised', () => {
   holds(
     fc.property(chunkings('\x1b[200~y\r\na\rb\x1b[A\x1b[201~\x07'), (reads) => {
-      expect(decode(...reads)).toEqual([{ name: 'paste', text: 'y\na\nb\x1b[A' }, { name: 'ctrl+g' }]);
+      expect(decode(...reads)).toEqual([
+        { name: 'paste', text: 'y\na\nb\x1b[A' },
+        { name: 'ctrl+g', bytes: '\x07' },
+      ]);
     }),
   );
 });
@@ -77,5 +84,5 @@ test('without markers, Enter close to a character is a new line', () => {
 });
 
 test("the terminal's own reports are not keys", () => {
-  expect(names('\x1b]11;rgb:0/0/0\x1b\\\x1b[?62;c\x1b[<0;1;1M\x1b[Ia')).toEqual(['a']);
+  expect(names('\x1b]11;rgb:0/0/0\x1b\\\x1b[?62;c\x1b[<0;1;1m\x1b[Ia')).toEqual(['a']);
 });

@@ -1,5 +1,5 @@
 // A temporary project and data folder, in which the built program runs.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -82,6 +82,17 @@ export class Sandbox {
 
   async json(...args) {
     return JSON.parse((await this.run([...args, '--json'])).stdout);
+  }
+
+  git(...args) {
+    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+    return execFileSync('git', [...identity, ...args], { cwd: this.project, env: this.env, encoding: 'utf8' });
+  }
+
+  commitAll() {
+    if (!this.has('.git')) this.git('init', '-q', '-b', 'main');
+    this.git('add', '-A');
+    this.git('commit', '-qm', 'Start');
   }
 
   remove() {

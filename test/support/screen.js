@@ -9,6 +9,15 @@ export const KEYS = {
   up: '\x1b[A',
   down: '\x1b[B',
   left: '\x1b[D',
+  right: '\x1b[C',
+  end: '\x1b[F',
+  shiftRight: '\x1b[1;2C',
+  shiftDown: '\x1b[1;2B',
+  ctrlUp: '\x1b[1;5A',
+  ctrlEnd: '\x1b[1;5F',
+  backspace: '\x7f',
+  alt: (key) => `\x1b${key}`,
+  mouse: (button, x, y) => `\x1b[<${button};${x + 1};${y + 1}M`,
   home: '\x1b[H',
   pageUp: '\x1b[5~',
   pageDown: '\x1b[6~',
@@ -91,6 +100,33 @@ export class Screen {
   async seeApproval(text) {
     await this.see(text);
     await this.see(() => this.cellAt('y yes')?.isBold());
+  }
+
+  /** Waits until some text has gone. */
+  lose(text) {
+    return this.see(() => !this.text.includes(text));
+  }
+
+  /** Presses the leader, then a key of its menu. */
+  leader(key) {
+    return this.press(KEYS.ctrl('g'), key);
+  }
+
+  /** Opens a file through the finder. */
+  async open(name) {
+    await this.press(KEYS.ctrl('p'), name, '\r');
+    await this.see(new RegExp(`━ .*\\[${name.split(/[/:]/).findLast((part) => /\D/.test(part))}`));
+  }
+
+  click(text) {
+    const y = this.lines.findIndex((line) => line.includes(text));
+    return this.press(KEYS.mouse(0, this.lines[y].indexOf(text), y));
+  }
+
+  /** What the program last asked the terminal to copy. */
+  get clipboard() {
+    const requests = [...this.output.matchAll(/\x1b\]52;c;([^\x07]*)\x07/g)];
+    return Buffer.from(requests.at(-1)?.[1] ?? '', 'base64').toString();
   }
 
   write(bytes) {

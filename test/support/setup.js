@@ -52,3 +52,13 @@ export async function deadAddress() {
 export function until(condition) {
   return vi.waitUntil(condition, { timeout: 20_000, interval: 10 });
 }
+
+export const WIDE = { columns: 150, rows: 36 };
+
+/** The workspace on some files, wide enough for every pane, with a scripted model. */
+export async function workspace(files = SHOP, { settings, git, args, ...options } = {}) {
+  const { server, box } = await setUp(files);
+  if (settings) box.write(`${box.data}/settings.json`, JSON.stringify(settings));
+  if (git) box.commitAll();
+  return { server, box, screen: await openScreen(box, args, { ...WIDE, ...options }) };
+}

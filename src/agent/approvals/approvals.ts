@@ -35,6 +35,7 @@ export class Approvals {
         id: call.id,
         token,
         title: preview.title,
+        file: preview.file,
         preview: preview.diff?.lines.join('\n') ?? preview.text ?? '',
         format: preview.diff ? 'diff' : 'text',
         reason: question.reason,

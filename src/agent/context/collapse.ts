@@ -19,7 +19,9 @@ export function collapse(entry: Entry): Entry {
       return { role: 'assistant', content, calls: entry.calls.map(collapseCall) };
     }
     default:
-      return entry.typed === undefined ? entry : { role: 'user', content: entry.typed, typed: entry.typed };
+      if (entry.typed !== undefined) return { role: 'user', content: entry.typed, typed: entry.typed };
+      // What is left is a correction, or a command of the user's with its output.
+      return entry.digest ? entry : { role: 'user', content: entry.content.replace(/(?<=\n).*/s, shortened) };
   }
 }
 

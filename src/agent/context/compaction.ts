@@ -17,6 +17,7 @@ export function compact(window: ContextWindow, room = window.room): Entry[] {
   const target = room * TARGET;
   const size = (kept: Entry[]) => window.meter.messages(kept);
   const latest = latestStart(entries);
+  const task = entries.findIndex((entry) => entry.typed !== undefined);
   const prompt = entries.findLastIndex((entry) => entry.typed !== undefined);
   const collapsed = entries.map((entry, index) => (index < latest && index !== prompt ? collapse(entry) : entry));
   if (size(collapsed) <= target) return collapsed;
@@ -26,7 +27,7 @@ export function compact(window: ContextWindow, room = window.room): Entry[] {
   let cut = 0;
   for (const [index, entry] of collapsed.slice(0, latest).entries()) {
     if (left <= target && entry.role !== 'tool') break;
-    if (index !== 0 && index !== prompt) left -= size([entry]);
+    if (index !== task && index !== prompt) left -= size([entry]);
     cut = index + 1;
   }
   return fitLatestResults(withDigest(collapsed, cut, window), window, room);
@@ -46,10 +47,13 @@ function latestStart(entries: Entry[]): number {
 
 function withDigest(entries: Entry[], cut: number, window: ContextWindow, summary?: string): Entry[] {
   const prompt = entries.findLast((entry) => entry.typed !== undefined);
-  const [task, ...older] = entries.slice(0, cut);
-  if (!task) return entries;
-  const kept = [task === prompt ? task : shortenedTask(task, window), ...older.filter((entry) => entry === prompt)];
-  const digested = older.filter((entry) => entry !== prompt);
+  const task = entries.find((entry) => entry.typed !== undefined);
+  const older = entries.slice(0, cut);
+  const kept = older.flatMap((entry) => {
+    if (entry === prompt) return [entry];
+    return entry === task ? [shortenedTask(entry, window)] : [];
+  });
+  const digested = older.filter((entry) => entry !== prompt && entry !== task);
   const share = new Share(window.room * DIGEST, (text) => window.meter.text(text));
   const digest = digested.length || summary ? [digestEntry(digested, share, summary)] : [];
   return [...kept, ...digest, ...entries.slice(cut)];

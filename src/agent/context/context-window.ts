@@ -32,7 +32,9 @@ export class ContextWindow {
 
   request(entries = this.history.entries): ChatRequest {
     const sent = entries.filter((entry) => entry.role !== 'assistant' || entry.content || entry.calls.length);
-    const messages = [{ role: 'system', content: this.systemText() } as const, ...sent];
+    // An earlier model may have been able to see.
+    const visible = this.model.canSee === false ? sent.map((entry) => ({ ...entry, images: undefined })) : sent;
+    const messages = [{ role: 'system', content: this.systemText() } as const, ...visible];
     if (this.nativeTools) return { messages, tools: this.prefix.tools };
     return { messages: messages.map(withCallsAsText), tools: [] };
   }

@@ -37,9 +37,12 @@ export class History {
     switch (event.type) {
       case 'user': {
         const content = event.added ? `${event.added}\n\n${event.text}` : event.text;
-        this.entries.push({ role: 'user', content, typed: event.text, seen: event.seen });
+        this.entries.push({ role: 'user', content, images: event.images, typed: event.text, seen: event.seen });
         break;
       }
+      case 'command_result':
+        this.entries.push({ role: 'user', content: `I ran \`${event.command}\`:\n${event.output}` });
+        break;
       case 'correction':
         this.entries.push({ role: 'user', content: event.text });
         break;

@@ -3,6 +3,7 @@ import type { Message } from '../../services/models/types.ts';
 
 /** What a chat template wraps round each message. */
 const MESSAGE_OVERHEAD = 6;
+const IMAGE_TOKENS = 800;
 const SAMPLE_CHARACTERS = 200_000;
 /** A server's count below this share of the estimate has left out cached tokens. */
 const LEAST_CREDIBLE = 0.5;
@@ -37,7 +38,7 @@ export class TokenMeter {
   private estimateAll(messages: Message[]): number {
     let total = 0;
     for (const message of messages) {
-      const size = this.estimates.get(message) ?? estimate(textOf(message)) + MESSAGE_OVERHEAD;
+      const size = this.estimates.get(message) ?? estimate(textOf(message)) + overheadOf(message);
       this.estimates.set(message, size);
       total += size;
     }
@@ -48,6 +49,10 @@ export class TokenMeter {
 function estimate(text: string): number {
   if (text.length <= SAMPLE_CHARACTERS) return estimateTokenCount(text);
   return (estimateTokenCount(text.slice(0, SAMPLE_CHARACTERS)) * text.length) / SAMPLE_CHARACTERS;
+}
+
+function overheadOf(message: Message): number {
+  return MESSAGE_OVERHEAD + (message.role === 'user' ? (message.images?.length ?? 0) * IMAGE_TOKENS : 0);
 }
 
 function textOf(message: Message): string {

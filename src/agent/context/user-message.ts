@@ -1,10 +1,12 @@
 // Builds the newest message: the user's words, after the files that they attached and what oaw adds by itself.
 import { Failure, messageOf } from '../../services/errors.ts';
+import { isImage, readImage } from '../../services/files/image-file.ts';
 import type { ProjectFolder, ProjectPath } from '../../services/files/project-folder.ts';
 import { formatMatch } from '../../services/files/search.ts';
-import { count } from '../../services/text/wording.ts';
+import type { Image } from '../../services/models/types.ts';
+import { count, linesOf } from '../../services/text/wording.ts';
 import type { Emit, UserEvent } from '../events.ts';
-import { type FileView, viewFile } from '../tools/file-view.ts';
+import { type FileView, viewFile, viewText } from '../tools/file-view.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import type { ContextWindow } from './context-window.ts';
 import type { Seen } from './history.ts';
@@ -17,12 +19,29 @@ interface Addition {
   /** How the chat names it. */
   label?: string;
   seen?: Seen;
+  image?: Image;
+}
+
+/** The file in the editor, as it is there: perhaps unsaved. */
+export interface EditorFile {
+  name: string;
+  text: string;
+  selection?: { firstLine: number; lastLine: number; text: string };
+}
+
+export interface Request {
+  text: string;
+  /** The part of `text` that the user wrote, where the rest was piped in: an `@path` there attaches nothing. */
+  typed?: string;
+  editor?: EditorFile;
 }
 
 const ATTACHMENT = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
 const MAX_ATTACHMENTS = 20;
 /** So many attached files may each take a full share; more divide that room among them. */
 const FULL_SHARES = 3;
+/** Above this, the editor's file goes as an outline. */
+const WHOLE_FILE_CHARACTERS = 3000;
 
 export class UserMessages {
   constructor(
@@ -32,17 +51,22 @@ export class UserMessages {
     private readonly autoContext: number,
   ) {}
 
-  /** `typed` is the part of `text` that the user wrote: an `@path` in piped input attaches nothing. */
-  async compose(text: string, typed: string, window: ContextWindow, emit: Emit): Promise<UserEvent> {
+  async compose({ text, typed = text, editor }: Request, window: ContextWindow, emit: Emit): Promise<UserEvent> {
     const attached = await this.attachments(typed, window, emit);
+    if (editor && !attached.some(({ label }) => label === editor.name))
+      attached.push(await this.openFile(editor, window));
+    if (editor?.selection) attached.push(selected(editor.name, editor.selection, window.share()));
     const budget = new Share(Math.min(this.autoContext, window.share().tokens), window.share().measure);
     const automatic = budget.tokens > 0 ? await this.automatic(typed.replace(ATTACHMENT, ''), budget, window) : [];
-    const additions = [...attached, ...automatic.slice(0, budget.take(automatic.map((one) => one.text)).length)];
+    const fresh = automatic.filter((one) => !one.label || !attached.some(({ label }) => label === one.label));
+    const additions = [...attached, ...fresh.slice(0, budget.take(fresh.map((one) => one.text)).length)];
+    const images = attached.flatMap((one) => one.image ?? []);
     return {
       type: 'user',
       text,
       added: additions.flatMap((one) => one.text || []).join('\n\n') || undefined,
       attached: additions.flatMap((one) => one.label ?? []),
+      images: images.length ? images : undefined,
       seen: attached.flatMap((one) => one.seen ?? []),
     };
   }
@@ -57,13 +81,35 @@ export class UserMessages {
     const additions: Addition[] = [];
     for (const file of files.values()) {
       try {
-        const view = await this.view(file, share);
-        additions.push({ text: isKnown(view, window) ? '' : fenced(file, view), label: file.name, seen: view.seen });
+        additions.push(await this.attachment(file, share, window));
       } catch (error) {
         emit({ type: 'notice', level: 'warning', text: `${file.name} was not attached. ${messageOf(error)}` });
       }
     }
     return additions;
+  }
+
+  private async attachment(file: ProjectPath, share: Share, window: ContextWindow): Promise<Addition> {
+    if (isImage(file.name)) {
+      if (window.model.canSee === false) throw new Failure(`${window.model.name} cannot see images.`);
+      return { text: '', label: file.name, image: readImage(file.real) };
+    }
+    const view = await this.view(file, share);
+    return { text: isKnown(view, window) ? '' : fenced(file, view), label: file.name, seen: view.seen };
+  }
+
+  private async openFile(file: EditorFile, window: ContextWindow): Promise<Addition> {
+    const large = file.text.length > WHOLE_FILE_CHARACTERS;
+    // A file with no outline gives its start instead.
+    const share = window.share().part(large ? 0.5 : 1);
+    const view = await viewText(file, large ? { mode: 'outline' } : {}, share);
+    const text = fenced(file, view);
+    const isSent = isKnown(view, window) || window.history.entries.some((entry) => entry.content.includes(text));
+    return {
+      text: isSent ? `Open in the editor: ${file.name}` : `Open in the editor: ${text}`,
+      label: file.name,
+      seen: view.seen,
+    };
   }
 
   /** What the request calls for, the most useful first. Nothing that the history holds is repeated. */
@@ -89,6 +135,14 @@ function isKnown({ seen }: FileView, window: ContextWindow): boolean {
   return seen !== undefined && window.history.knowledgeOf(seen.file, seen.hash, seen.last) === 'whole';
 }
 
-function fenced(file: ProjectPath, view: FileView): string {
+function selected(name: string, selection: NonNullable<EditorFile['selection']>, share: Share): Addition {
+  const lines = linesOf(selection.text);
+  const shown = share.take(lines);
+  if (shown.length < lines.length) shown.push(`[and ${count(lines.length - shown.length, 'more line')}]`);
+  const label = `${name}:${selection.firstLine}-${selection.lastLine}`;
+  return { text: `Selected: ${fenced({ name: label }, { output: shown.join('\n') })}`, label };
+}
+
+function fenced(file: { name: string }, view: FileView): string {
   return `${file.name}:\n\`\`\`\n${view.output}\n\`\`\``;
 }

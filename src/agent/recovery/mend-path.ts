@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 
@@ -9,7 +8,7 @@ const PLACEHOLDER = /^(\$\{?\w+\}?|<[\w -]+>|\{+\w+\}+|(\.?\/)?path\/to(\/(your\
  * A path under a folder that really exists is left as it is, for the gate to judge.
  */
 export function mendPath(given: string, folder: ProjectFolder): string {
-  const exists = (name: string) => fs.existsSync(path.resolve(folder.root, name));
+  const exists = (name: string) => folder.exists(name);
   if (exists(given)) return given;
   if (PLACEHOLDER.test(given)) return given.replace(PLACEHOLDER, '') || '.';
   const parent = path.dirname(given);

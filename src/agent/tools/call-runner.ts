@@ -53,7 +53,7 @@ export class CallRunner {
       if (!changed && (approved || verdict.kind === 'allow')) {
         context.signal.throwIfAborted();
         this.emit({ type: 'phase', phase: 'running' });
-        return { ...(await tool.run(args, context)), diff: preview.diff };
+        return { ...(await tool.run(args, context)), file: preview.file, diff: preview.diff };
       }
 
       const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };

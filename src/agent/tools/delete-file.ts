@@ -16,7 +16,7 @@ export const deleteFile = defineTool({
   reach: ({ path }) => ({ paths: [path] }),
   async preview({ path }, context) {
     const file = await existingFileEntry(path, context);
-    return { title: `Delete ${file.name}`, diff: lostLines(file), basis: stampOf(file) };
+    return { title: `Delete ${file.name}`, file: file.name, diff: lostLines(file), basis: stampOf(file) };
   },
   async run({ path }, context) {
     const file = await existingFileEntry(path, context);

@@ -24,7 +24,15 @@ export interface FileView {
 }
 
 export async function viewFile(file: ProjectPath, options: ViewOptions, share: Share): Promise<FileView> {
-  const { text } = readTextFile(file.real, file.name);
+  return viewText({ name: file.name, text: readTextFile(file.real, file.name).text }, options, share);
+}
+
+export async function viewText(
+  file: { name: string; text: string },
+  options: ViewOptions,
+  share: Share,
+): Promise<FileView> {
+  const { text } = file;
   const lines = linesOf(text);
   if (lines.length === 0) return { output: '(empty file)' };
   const first = Math.max(1, options.start_line ?? 1);

@@ -2,9 +2,10 @@
 import { Failure } from '../../services/errors.ts';
 import { writeAtomically } from '../../services/files/atomic-write.ts';
 import type { ProjectPath } from '../../services/files/project-folder.ts';
-import { encodeText, lineEndingOf, type TextFile } from '../../services/files/text-file.ts';
+import { encodeText, type TextFile } from '../../services/files/text-file.ts';
 import { newSyntaxErrors } from '../../services/syntax/syntax-errors.ts';
 import { diffTexts } from '../../services/text/diff.ts';
+import { lineEndingOf } from '../../services/text/line-endings.ts';
 import { linesOf, oneLine } from '../../services/text/wording.ts';
 import type { Knowledge } from '../context/history.ts';
 import { findOmission } from './edit/omissions.ts';
@@ -34,7 +35,7 @@ export function changingText<Args>(
       checkedBytes(change);
       const title = `${before ? 'Edit' : 'Create'} ${file.name}${shrinkage(change)}`;
       const basis = `${file.real}:${before && hashOf(before.text)}`;
-      return { title, diff: diffTexts(before?.text ?? '', after), basis };
+      return { title, file: file.name, diff: diffTexts(before?.text ?? '', after), basis };
     },
     async run(args, context) {
       const change = await plan(args, context);

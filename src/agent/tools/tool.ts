@@ -23,6 +23,8 @@ export interface ToolContext extends Workplace {
 export interface Preview {
   title: string;
   text?: string;
+  /** The file that would change. */
+  file?: string;
   diff?: Diff;
   /** Differs whenever the files that the preview rests on have changed. */
   basis?: string;

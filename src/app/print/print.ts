@@ -95,7 +95,7 @@ async function runTurn(request: Request, options: Options, printer: Emit, signal
   process.on('exit', () => conversation.close());
   // The result is held back so that it stays the last event.
   conversation.subscribe((event) => event.type !== 'result' && printer(event));
-  const result = await conversation.send(request.text, request.typed);
+  const result = await conversation.send(request);
   if (result.usage.steps > 0 && !signal.aborted) {
     chooser.rememberUse(model, warn);
     const spill = await spillAdvice(model);

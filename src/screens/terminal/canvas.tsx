@@ -11,6 +11,8 @@ export interface Picture {
 /** Draws a pane's visible rows. It is asked on every frame, so it keeps what is costly to work out. */
 export interface Painter {
   paint(width: number, height: number): Picture;
+  /** `at` is counted from the canvas's own corner. */
+  onMouse?(action: string, at: Point): void;
 }
 
 export const Canvases = createContext(new Map<Painter, DOMElement>());

@@ -1,6 +1,7 @@
+import type { Appearance } from './appearance.ts';
 import { isSimple } from './graphemes.ts';
 import { CONTINUATION, Grid, type Point } from './grid.ts';
-import { type Style, withoutColour } from './theme.ts';
+import type { Style } from './theme.ts';
 
 /** Rewriting this many unchanged cells is no dearer than moving the cursor past them. */
 const SHORT_GAP = 4;
@@ -16,7 +17,7 @@ export class Compositor {
   private cursorVisible = true;
   private output = '';
 
-  constructor(private readonly colour: boolean) {}
+  constructor(private readonly appearance: Appearance) {}
 
   /** Forgets what is on screen, so that the next frame draws everything. */
   reset(): void {
@@ -83,7 +84,7 @@ export class Compositor {
     this.setStyle(frame.styles[index] ?? '');
     // Terminals disagree about the width of emoji. Blanking first leaves no stale letter if this one is narrow.
     if (frame.glyphs[index + 1] === CONTINUATION) this.output += '\x1b[2X';
-    this.output += glyph;
+    this.output += this.appearance.glyph(glyph);
     this.position = isSimple(glyph) && x + 1 < frame.width ? { x: x + 1, y } : undefined;
   }
 
@@ -95,7 +96,7 @@ export class Compositor {
   }
 
   private setStyle(wanted: Style): void {
-    const style = this.colour ? wanted : withoutColour(wanted);
+    const style = this.appearance.style(wanted);
     if (style !== this.style) this.output += style ? `\x1b[0;${style}m` : '\x1b[m';
     this.style = style;
   }

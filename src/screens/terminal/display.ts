@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
+import { Appearance, type Preferences } from './appearance.ts';
+import { reordersText } from './bidi.ts';
 import { Compositor } from './compositor.ts';
 import { Grid, type Point } from './grid.ts';
 import type { Key } from './key-decoder.ts';
 import { Layer } from './layer.tsx';
+import { ASK_BACKGROUND, MOUSE_OFF, MOUSE_ON, OWN_BIDI, TERMINAL_BIDI } from './modes.ts';
 import { Terminal } from './terminal.ts';
 
 /** What a layer shows, and what it does with the keys while it is on top. */
@@ -18,11 +21,15 @@ const FRAME_MS = 50;
 export class Display {
   readonly terminal = new Terminal(
     (key) => this.deliver(key),
-    () => this.relayout(),
+    (report) => this.onReport(report),
+    () => this.redraw(),
   );
-  private readonly compositor = new Compositor(!process.env.NO_COLOR);
+  private readonly appearance = new Appearance(!process.env.NO_COLOR);
+  private readonly compositor = new Compositor(this.appearance);
   private stack: { surface: Surface; layer: Layer }[] = [];
   private timer?: NodeJS.Timeout;
+  private holds = 0;
+  private readonly held: Key[] = [];
   private drawQueued = false;
   private lastDrawnAt = 0;
 
@@ -48,20 +55,57 @@ export class Display {
     else this.timer ??= setTimeout(() => this.draw(), wait);
   };
 
+  configure(preferences: Preferences, mouse: boolean): void {
+    this.appearance.set(preferences);
+    this.terminal.setModes((mouse ? MOUSE_ON : MOUSE_OFF) + (reordersText() ? OWN_BIDI : TERMINAL_BIDI));
+    // The answer, if one comes, arrives with the keys. Nothing waits for it.
+    if (preferences.theme === 'auto') this.terminal.write(ASK_BACKGROUND);
+    this.redraw();
+  }
+
+  /** Has Ink lay the layers out again, after a change to what their views give. */
   relayout(): void {
-    this.compositor.reset();
     for (const { layer } of this.stack) layer.render(...size());
     this.drawSoon();
   }
 
+  /** Draws every cell again, as the terminal may no longer show what it was sent. */
+  redraw(): void {
+    this.compositor.reset();
+    this.relayout();
+  }
+
+  private onReport(report: string): void {
+    if (this.appearance.learnBackground(report)) this.redraw();
+  }
+
+  /** Keeps keys waiting while the thing that they are meant for is being made ready. */
+  async holdingKeys<Result>(work: Promise<Result>): Promise<Result> {
+    this.holds++;
+    try {
+      return await work;
+    } finally {
+      // A tick later, so that whatever follows on the work has happened too.
+      setImmediate(() => {
+        this.holds--;
+        for (const key of this.held.splice(0)) this.deliver(key);
+      });
+    }
+  }
+
   private deliver(key: Key): void {
+    if (this.holds > 0) {
+      this.held.push(key);
+      return;
+    }
     const top = this.stack.at(-1);
-    top?.surface.onKey(key, top.layer);
+    if (key.at) top?.layer.onMouse(key.name, key.at);
+    else top?.surface.onKey(key, top.layer);
     this.drawSoon();
   }
 
   /** One frame serves all the keys or tokens that arrived together. */
-  private drawSoon(): void {
+  drawSoon(): void {
     if (this.drawQueued) return;
     this.drawQueued = true;
     setImmediate(() => this.draw());

@@ -1,4 +1,5 @@
 // Turns what the terminal sends into keys. Ink's own reader loses function keys, pastes and batched keys.
+import type { Point } from './grid.ts';
 
 export interface Key {
   /** Such as `a`, `enter`, `ctrl+left` or `paste`. */
@@ -7,6 +8,10 @@ export interface Key {
   text?: string;
   /** It came with other characters faster than anyone types: probably a paste without markers. */
   burst?: boolean;
+  /** What the terminal sent, for passing on to a shell. A marked paste has none. */
+  bytes?: string;
+  /** The cell under the mouse, for `click`, `wheelup` and `wheeldown`. */
+  at?: Point;
 }
 
 const ESCAPE_WAIT_MS = 50;
@@ -42,6 +47,8 @@ const FINAL_LETTERS: Record<string, string> = {
 const TILDE_KEYS =
   '- home insert delete end pageup pagedown home end - - f1 f2 f3 f4 f5 - f6 f7 f8 f9 f10 - f11 f12'.split(' ');
 
+const MOUSE_BUTTONS: Record<string, string> = { 0: 'click', 64: 'wheelup', 65: 'wheeldown' };
+
 const SEQUENCE = /\x1b(?:\[\[([A-E])|\[([0-?]*)[ -/]*([@-~])|O(\d*)([A-Z]))/y;
 /** A terminal's answer to a query. */
 const REPORT = /\x1b[\]P_^][^\x07\x1b]*(?:\x07|\x1b\\)/y;
@@ -58,6 +65,7 @@ export class KeyDecoder {
 
   constructor(
     private readonly onKey: (key: Key) => void,
+    private readonly onReport: (report: string) => void,
     private readonly now = () => performance.now(),
   ) {}
 
@@ -100,22 +108,31 @@ export class KeyDecoder {
       return true;
     }
     if (!overdue && this.match(UNFINISHED)) return false;
-    const report = this.match(REPORT);
-    const sequence = report ?? this.match(SEQUENCE);
-    if (sequence) {
-      this.take(sequence[0].length);
-      const name = report ? undefined : sequenceName(sequence);
-      if (name) this.onKey({ name });
-    } else if (/^\x1b[^\x1b]/.test(this.buffer)) {
-      this.take(1);
-      this.onKey({ name: `alt+${characterName(this.takeCharacter())}` });
-    } else {
-      this.readCharacters(arrived);
+    const report = this.match(REPORT)?.[0];
+    if (report) {
+      this.onReport(this.take(report.length));
+      return true;
     }
+    const unread = this.buffer;
+    const key = this.nextKey(arrived);
+    if (key) this.onKey({ ...key, bytes: unread.slice(0, unread.length - this.buffer.length) });
     return true;
   }
 
-  private readCharacters(arrived: number): void {
+  /** Undefined for a sequence that is no key. */
+  private nextKey(arrived: number): Key | undefined {
+    const sequence = this.match(SEQUENCE);
+    if (sequence) {
+      this.take(sequence[0].length);
+      const name = sequenceName(sequence);
+      return name ? { name } : mouseKey(sequence[0]);
+    }
+    if (!/^\x1b[^\x1b]/.test(this.buffer)) return this.nextCharacters(arrived);
+    this.take(1);
+    return { name: `alt+${characterName(this.takeCharacter())}` };
+  }
+
+  private nextCharacters(arrived: number): Key {
     const afterText = arrived - this.lastTextAt < BURST_MS;
     const run = this.match(PRINTABLE_RUN)?.[0] ?? '';
     const character = run.length > LONGEST_TYPED_RUN ? this.take(run.length) : this.takeCharacter();
@@ -124,14 +141,15 @@ export class KeyDecoder {
     if (isBreak && (afterText || (textFollows && character !== '\t'))) {
       if (character === '\r' && this.buffer.startsWith('\n')) this.take(1);
       this.lastTextAt = arrived;
-      this.onKey({ name: 'paste', text: character === '\t' ? '\t' : '\n' });
-    } else if (run) {
-      this.lastTextAt = arrived;
-      const name = run.length > LONGEST_TYPED_RUN ? 'paste' : character;
-      this.onKey({ name, text: character, burst: afterText || textFollows });
-    } else {
-      this.onKey({ name: characterName(character) });
+      return { name: 'paste', text: character === '\t' ? '\t' : '\n' };
     }
+    if (!run) return { name: characterName(character) };
+    this.lastTextAt = arrived;
+    return {
+      name: run.length > LONGEST_TYPED_RUN ? 'paste' : character,
+      text: character,
+      burst: afterText || textFollows,
+    };
   }
 
   private match(pattern: RegExp): RegExpExecArray | null {
@@ -155,6 +173,12 @@ function characterName(character: string): string {
   return (
     CONTROL_KEYS[character] ?? (code < 0x20 ? `ctrl+${String.fromCharCode(code + 0x40).toLowerCase()}` : character)
   );
+}
+
+function mouseKey(sequence: string): Key | undefined {
+  const [, button = '', x, y] = /<(\d+);(\d+);(\d+)M/.exec(sequence) ?? [];
+  const name = MOUSE_BUTTONS[button];
+  return name ? { name, at: { x: Number(x) - 1, y: Number(y) - 1 } } : undefined;
 }
 
 function sequenceName([, consoleKey, parameters = '', final, ss3Modifier, ss3Final]: RegExpExecArray) {

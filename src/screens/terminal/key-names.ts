@@ -11,6 +11,9 @@ const LABELS: Record<string, string> = { escape: 'Esc', pageup: 'PgUp', pagedown
 
 /** `ctrl+g` as "Ctrl+G". */
 export function keyLabel(name: string): string {
+  if (name.length === 1) return name;
+  // Terminals send the same byte for both, and the first is the one that editors use.
+  if (name === 'ctrl+space') return 'Ctrl+`';
   const parts = name.split('+').map((part) => LABELS[part] ?? part.charAt(0).toUpperCase() + part.slice(1));
   return parts.join('+');
 }

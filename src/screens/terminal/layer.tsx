@@ -6,7 +6,7 @@ import { type DOMElement, type Instance, render } from 'ink';
 import type { ReactNode } from 'react';
 import { parseStyled } from './ansi.ts';
 import { Canvases, type Painter, rectangleOf } from './canvas.tsx';
-import type { Grid, Point } from './grid.ts';
+import type { Grid, Point, Rectangle } from './grid.ts';
 import { type Line, lineWidth } from './line.ts';
 
 // Ink sees no terminal, so it would not style at all. The compositor drops colour where that is wanted.
@@ -19,6 +19,7 @@ export class Layer {
   private readonly stdout;
   private readonly stdin = Object.assign(new PassThrough(), { isTTY: true, setRawMode() {}, ref() {}, unref() {} });
   private ink?: Instance;
+  private areas = new Map<Painter, Rectangle>();
 
   constructor(
     private readonly view: (width: number, height: number) => ReactNode,
@@ -58,6 +59,13 @@ export class Layer {
     this.render(this.stdout.columns, this.stdout.rows);
   }
 
+  onMouse(action: string, at: Point): void {
+    for (const [painter, area] of this.areas) {
+      const [x, y] = [at.x - area.x, at.y - area.y];
+      if (x >= 0 && y >= 0 && x < area.width && y < area.height) painter.onMouse?.(action, { x, y });
+    }
+  }
+
   close(): void {
     this.ink?.unmount();
     this.ink?.cleanup();
@@ -72,11 +80,13 @@ export class Layer {
     grid.paint(this.lines, { x, y, width: fullScreen ? grid.width : width, height: this.lines.length });
 
     let caret: Point | undefined;
+    this.areas = new Map();
     for (const [painter, element] of this.canvases) {
       const inner = rectangleOf(element);
       if (inner.width < 1 || inner.height < 1) continue;
       const area = { ...inner, x: x + inner.x, y: y + inner.y };
       const { lines, cursor } = painter.paint(area.width, area.height);
+      this.areas.set(painter, area);
       grid.paint(lines, area);
       if (cursor) caret = { x: area.x + cursor.x, y: area.y + cursor.y };
     }

@@ -1,6 +1,8 @@
 // Styled text, measured in cells.
+
+import { showControls } from '../../services/text/safe-text.ts';
 import { graphemesOf, graphemeWidth, textWidth } from './graphemes.ts';
-import type { Style } from './theme.ts';
+import { combine, type Style } from './theme.ts';
 
 export interface Span {
   text: string;
@@ -102,4 +104,20 @@ export function indent(lines: Line[], first: Span, rest = span(' '.repeat(textWi
 /** Wrapped text after a marker, with its later lines aligned under its first. */
 export function hanging(marker: Span, line: Line, width: number, breakAt?: 'words' | 'anywhere'): Line[] {
   return indent(wrap(line, width - textWidth(marker.text), breakAt), marker);
+}
+
+/** A line with `right` at the far end of it. `left` gives way. */
+export function spread(left: Line, right: Line, width: number): Line {
+  const start = truncate(left, Math.max(1, width - lineWidth(right) - (right.length ? 1 : 0)));
+  return [...start, span(' '.repeat(Math.max(0, width - lineWidth(start) - lineWidth(right)))), ...right];
+}
+
+/** A line with one more style throughout. */
+export function restyled(line: Line, style: Style): Line {
+  return line.map((part) => ({ text: part.text, style: combine(part.style, style) }));
+}
+
+/** A name on one line, with nothing in it hidden. */
+export function label(text: string, style: Style = ''): Span {
+  return span(showControls(text).replaceAll('\n', '␊'), style);
 }

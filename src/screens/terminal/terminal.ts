@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
+import { setImmediate } from 'node:timers/promises';
 import { Failure } from '../../services/errors.ts';
 import { stripControls } from '../../services/text/safe-text.ts';
 import { type Key, KeyDecoder } from './key-decoder.ts';
@@ -10,18 +11,21 @@ const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 /** Owns the real terminal: takes it over, and gives it back on every way out. */
 export class Terminal {
   private active = false;
+  private optionalModes = '';
 
   constructor(
     private readonly onKey: (key: Key) => void,
+    private readonly onReport: (report: string) => void,
     /** The screen's content is gone, or its size has changed. */
     private readonly onReset: () => void,
   ) {}
 
   start(): void {
-    const decoder = new KeyDecoder(this.onKey);
+    const decoder = new KeyDecoder(this.onKey, this.onReport);
     process.on('exit', () => this.restore());
     process.on('uncaughtException', (error) => this.crash(error));
-    for (const name of ENDING_SIGNALS) process.on(name, () => exitAsIfBy(name));
+    // While another program has the terminal, Ctrl+C is meant for it.
+    for (const name of ENDING_SIGNALS) process.on(name, () => (this.active || name !== 'SIGINT') && exitAsIfBy(name));
     if (process.platform !== 'win32') {
       process.on('SIGTSTP', () => this.suspend());
       process.on('SIGCONT', () => this.resume());
@@ -34,6 +38,27 @@ export class Terminal {
 
   write(data: string): void {
     if (this.active && data) process.stdout.write(data);
+  }
+
+  /** Modes that depend on settings. They are set again whenever the terminal is taken back. */
+  setModes(modes: string): void {
+    this.optionalModes = modes;
+    this.write(modes);
+  }
+
+  /** Hands the terminal to a program that blocks until it is done. */
+  async lend(use: () => void): Promise<void> {
+    this.restore();
+    process.stdin.pause();
+    try {
+      use();
+    } finally {
+      // Signals that came meanwhile are handled before the terminal counts as oaw's again.
+      await setImmediate();
+      await setImmediate();
+      process.stdin.resume();
+      this.resume();
+    }
   }
 
   /** Returns to the shell until `fg`. */
@@ -59,7 +84,7 @@ export class Terminal {
   private enter(): void {
     this.active = true;
     process.stdin.setRawMode(true);
-    this.write(ENTER);
+    this.write(ENTER + this.optionalModes);
   }
 
   private resume(): void {

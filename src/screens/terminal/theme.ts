@@ -18,7 +18,10 @@ export const theme = {
   danger: '31',
   added: '32',
   removed: '31',
+  changed: '33',
+  found: '7;33',
   code: '36',
+  math: '34',
   keyword: '35',
   string: '32',
   number: '33',
@@ -28,11 +31,4 @@ export const theme = {
 
 export function combine(outer: Style, inner: Style): Style {
   return outer && inner ? `${outer};${inner}` : outer || inner;
-}
-
-export function withoutColour(style: Style): Style {
-  return style
-    .split(';')
-    .filter((parameter) => parameter.length === 1)
-    .join(';');
 }

@@ -1,6 +1,6 @@
-import { showControls } from '../../services/text/safe-text.ts';
-import { type Line, lineWidth, span, truncate } from '../terminal/line.ts';
+import { type Line, label, span, spread, truncate } from '../terminal/line.ts';
 import { combine, theme } from '../terminal/theme.ts';
+import { RowCursor } from './row-cursor.ts';
 
 export interface Choice<Value> {
   label: string;
@@ -8,38 +8,34 @@ export interface Choice<Value> {
   value: Value;
 }
 
-const PAGE = 10;
-
 /** A list with one selected row, which it keeps in view. */
 export class ChoiceList<Value> {
-  private index = 0;
-  private top = 0;
+  readonly cursor = new RowCursor();
 
   constructor(readonly choices: Choice<Value>[]) {}
 
   get selected(): Choice<Value> | undefined {
-    return this.choices[this.index];
+    return this.choices[this.cursor.index];
   }
 
   /** False for keys that do not move the selection. */
   onKey(name: string): boolean {
-    const size = Math.max(1, this.choices.length);
-    if (name === 'up' || name === 'down') this.index = (this.index + (name === 'up' ? size - 1 : 1)) % size;
-    else if (name === 'pageup') this.index = Math.max(0, this.index - PAGE);
-    else if (name === 'pagedown') this.index = Math.min(size - 1, this.index + PAGE);
-    else return false;
-    return true;
+    return this.cursor.onKey(name, this.choices.length);
+  }
+
+  /** True when a click has selected a row. `y` is counted from the list's first row. */
+  onMouse(action: string, y: number): boolean {
+    return !this.onKey(action) && this.cursor.pointAt(y, this.choices.length);
   }
 
   lines(width: number, height: number): Line[] {
-    this.top = Math.max(this.index - height + 1, Math.min(this.top, this.index));
-    return this.choices.slice(this.top, this.top + height).map((choice) => {
+    return this.cursor.visible(this.choices, height).map((choice) => {
       const selected = choice === this.selected;
       const style = selected ? theme.heading : theme.plain;
-      const detail = truncate([span(showControls(choice.detail ?? ''), combine(style, theme.faint))], width / 2);
-      const label = [span(`${selected ? '▸' : ' '} ${showControls(choice.label)}`, style)];
-      const left = truncate(label, width - lineWidth(detail) - 1);
-      return [...left, span(' '.repeat(Math.max(0, width - lineWidth(left) - lineWidth(detail)))), ...detail];
+      const detail = choice.detail
+        ? truncate([label(choice.detail, combine(style, theme.faint))], Math.floor(width / 2))
+        : [];
+      return spread([span(selected ? '▸ ' : '  ', style), label(choice.label, style)], detail, width);
     });
   }
 }

@@ -8,7 +8,7 @@ interface Props {
   children: ReactNode;
 }
 
-const MAX_WIDTH = 76;
+const MAX_WIDTH = 80;
 /** The rows that the frame itself takes, with a margin above and below. */
 export const FRAME_ROWS = 8;
 
@@ -30,4 +30,9 @@ export function DialogFrame({ title, hint, screenWidth, children }: Props) {
       </Text>
     </Box>
   );
+}
+
+/** The cells that a dialog's content gets. */
+export function innerWidth(screenWidth: number): number {
+  return Math.max(1, Math.min(MAX_WIDTH, screenWidth) - 4);
 }

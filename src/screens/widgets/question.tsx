@@ -22,7 +22,7 @@ export function askText(display: Display, title: string, help: string): Promise<
         </DialogFrame>
       ),
       onKey(key) {
-        if (!endsQuestion(key)) return field.onKey({ ...key, text: key.text?.replace(/[\n\t]/g, '') });
+        if (!endsQuestion(key)) return field.onFieldKey(key);
         close();
         resolve(key.name === 'enter' ? field.buffer.text.trim() : undefined);
       },

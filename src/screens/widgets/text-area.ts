@@ -1,8 +1,9 @@
 import { stripControls } from '../../services/text/safe-text.ts';
+import { arrange, isRightToLeft } from '../terminal/bidi.ts';
 import type { Picture } from '../terminal/canvas.tsx';
 import { graphemesOf, graphemeWidth, textWidth } from '../terminal/graphemes.ts';
 import type { Key } from '../terminal/key-decoder.ts';
-import { span } from '../terminal/line.ts';
+import { type Line, type Span, span } from '../terminal/line.ts';
 import { TextBuffer } from './text-buffer.ts';
 
 /** A row on screen, as a range of the text. */
@@ -24,6 +25,18 @@ export class TextArea {
 
   onKey(key: Key): void {
     this.buffer.onKey(key.text === undefined ? key : { ...key, text: stripControls(key.text) });
+  }
+
+  /** For a field of one line, which pasted breaks must not split. */
+  onFieldKey(key: Key): void {
+    this.onKey({ ...key, text: key.text?.replace(/[\n\t]/g, '') });
+  }
+
+  /** One row, after a prompt. */
+  paintField(prompt: Span, width: number): { line: Line; caret: number } {
+    const indent = textWidth(prompt.text);
+    const { lines, cursor } = this.paint(width - indent, 1);
+    return { line: [prompt, ...(lines[0] ?? [])], caret: indent + cursor.x };
   }
 
   /** Moves the caret a row up or down. False at the first or last row. */
@@ -56,9 +69,20 @@ export class TextArea {
     );
     const first = Math.max(0, index - maxHeight + 1, Math.min(remembered, index, rows.length - maxHeight));
     this.top = rows[first]?.start ?? 0;
-    const lines = rows.slice(first, first + maxHeight).map((row) => [span(this.buffer.text.slice(row.start, row.end))]);
-    const x = Math.min(width - 1, this.widthOf(rows[index]?.start ?? 0, this.buffer.caret));
-    return { lines, cursor: { x, y: index - first } };
+    const drawn = rows.slice(first, first + maxHeight).map((row) => this.draw(row, row === rows[index]));
+    const x = Math.min(width - 1, drawn[index - first]?.caret ?? 0);
+    return { lines: drawn.map(({ line }) => line), cursor: { x, y: index - first } };
+  }
+
+  private draw({ start, end }: Row, hasCaret: boolean): { line: Line; caret: number } {
+    const { text, caret } = this.buffer;
+    const line = [span(text.slice(start, end))];
+    const before = hasCaret ? span(text.slice(start, caret)).text : '';
+    const paragraphStart = Math.max(this.buffer.lineStart(start), start - LAYOUT_REACH);
+    const rightToLeft = isRightToLeft(
+      text.slice(paragraphStart, Math.min(this.buffer.lineEnd(start), end + LAYOUT_REACH)),
+    );
+    return arrange(line, { rightToLeft, width: this.width + 1, caret: before.length });
   }
 
   private widthOf(start: number, end: number): number {

@@ -1,18 +1,12 @@
-import { graphemesOf } from '../terminal/graphemes.ts';
 import type { Key } from '../terminal/key-decoder.ts';
-
-/** No grapheme or word is looked for further than this from the caret. */
-const REACH = 256;
-const WORD = String.raw`[\p{L}\p{N}\p{M}_\u200c]`;
-const WORD_BEFORE = new RegExp(String.raw`(?:${WORD}+|(?:(?!${WORD})\S)+)?\s*$`, 'u');
-const WORD_AFTER = new RegExp(String.raw`^\s*(?:${WORD}+|(?:(?!${WORD})\S)+)?`, 'u');
+import { nextCharacter, nextWord, previousCharacter, previousWord } from './text-steps.ts';
 
 type Motion = (buffer: TextBuffer) => number;
 
-const left: Motion = (buffer) => buffer.caret - (graphemesOf(buffer.before).at(-1)?.length ?? 0);
-const right: Motion = (buffer) => buffer.caret + (graphemesOf(buffer.after)[0]?.length ?? 0);
-const wordLeft: Motion = (buffer) => buffer.caret - (WORD_BEFORE.exec(buffer.before)?.[0].length ?? 0);
-const wordRight: Motion = (buffer) => buffer.caret + (WORD_AFTER.exec(buffer.after)?.[0].length ?? 0);
+const left: Motion = ({ text, caret }) => previousCharacter(text, caret);
+const right: Motion = ({ text, caret }) => nextCharacter(text, caret);
+const wordLeft: Motion = ({ text, caret }) => previousWord(text, caret);
+const wordRight: Motion = ({ text, caret }) => nextWord(text, caret);
 const lineStart: Motion = (buffer) => buffer.lineStart(buffer.caret);
 const lineEnd: Motion = (buffer) => buffer.lineEnd(buffer.caret);
 
@@ -46,14 +40,6 @@ export class TextBuffer {
   caret = 0;
   private cut = '';
 
-  get before(): string {
-    return this.text.slice(Math.max(0, this.caret - REACH), this.caret);
-  }
-
-  get after(): string {
-    return this.text.slice(this.caret, this.caret + REACH);
-  }
-
   lineStart(position: number): number {
     return position === 0 ? 0 : this.text.lastIndexOf('\n', position - 1) + 1;
   }
@@ -71,6 +57,11 @@ export class TextBuffer {
   insert(text: string): void {
     this.text = this.text.slice(0, this.caret) + text + this.text.slice(this.caret);
     this.caret += text.length;
+  }
+
+  replaceBefore(length: number, text: string): void {
+    this.removeTo(this.caret - length);
+    this.insert(text);
   }
 
   onKey({ name, text }: Key): void {

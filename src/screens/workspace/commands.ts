@@ -1,5 +1,22 @@
 // The one table of commands. Key bindings, the leader menu, the palette, hints, help and docs/keys.md come from it.
-import { keyLabel } from '../terminal/key-names.ts';
+
+/** Where a command's key works. A pane says which of these apply to it at the moment. */
+export const SCOPES = {
+  global: 'Everywhere',
+  chat: 'Chat',
+  review: 'Chat, selecting messages',
+  sidebar: 'Left pane',
+  files: 'Files',
+  chats: 'Chats',
+  editor: 'Editor',
+  text: 'Editor, editing',
+  diff: 'Editor, diff',
+  proposal: 'Editor, proposed edit',
+  preview: 'Editor, preview',
+  shell: 'Terminal',
+} as const;
+
+export type Scope = keyof typeof SCOPES;
 
 export interface Command {
   title: string;
@@ -9,58 +26,139 @@ export interface Command {
   /** The name after `/`, and what may follow it. */
   slash?: string;
   takes?: string;
+  /** A word for the footer. */
+  hint?: string;
 }
 
-export const LEADER = 'ctrl+g';
+export const TABLE = {
+  global: {
+    palette: { title: 'All commands', key: 'f1', leader: 'p' },
+    menu: { title: 'Menu of next keys', key: 'ctrl+g' },
+    focusFiles: { title: 'Go to files', key: 'alt+1', leader: '1' },
+    focusEditor: { title: 'Go to editor', key: 'alt+3', leader: '3' },
+    focusShell: { title: 'Go to terminal', key: 'alt+4', leader: '4' },
+    focusChat: { title: 'Go to chat', key: 'alt+5', leader: '5' },
+    showChats: { title: 'List chats', leader: 'c', slash: 'chats' },
+    showProjects: { title: 'List projects', leader: 'w', slash: 'projects' },
+    findFile: { title: 'Open a file', key: 'ctrl+p', leader: 'f', hint: 'open file' },
+    searchText: { title: 'Search the project', key: 'ctrl+f', leader: '/' },
+    save: { title: 'Save the file', key: 'ctrl+s', leader: 's' },
+    toggleSidebar: { title: 'Toggle left pane', key: 'ctrl+b', leader: 'b' },
+    toggleEditor: { title: 'Toggle editor', leader: 'e' },
+    toggleShell: { title: 'Toggle terminal', key: 'ctrl+space', leader: 't' },
+    toggleChat: { title: 'Toggle chat', key: 'ctrl+j', leader: 'j' },
+    zoom: { title: 'Zoom this pane', key: 'alt+z', leader: 'z' },
+    grow: { title: 'Grow this pane', key: 'alt+=', leader: '+' },
+    shrink: { title: 'Shrink this pane', key: 'alt+-', leader: '-' },
+    layout: { title: 'Split or tabs', leader: 'l' },
+    approve: { title: 'Approve the request', leader: 'y' },
+    reject: { title: 'Reject the request', leader: 'n' },
+    interrupt: { title: 'Interrupt the agent', leader: 'i' },
+    cancel: { title: 'Interrupt, else clear the draft, else quit', key: 'ctrl+c' },
+    nextMode: { title: 'Next permission mode', key: 'shift+tab', leader: 'a', slash: 'mode', takes: 'NAME' },
+    model: { title: 'Choose the model', leader: 'm', slash: 'model', takes: 'NAME' },
+    endpoint: { title: 'Enter an endpoint', slash: 'endpoint' },
+    pull: { title: 'Pull an Ollama model', slash: 'pull', takes: 'NAME' },
+    think: { title: 'Set thinking', slash: 'think', takes: 'LEVEL' },
+    window: { title: 'Set the context window', slash: 'window', takes: 'TOKENS' },
+    bidi: { title: 'Mend Persian and Arabic', slash: 'bidi' },
+    saveCopied: { title: 'Save copied text to a file' },
+    help: { title: 'Keys and commands', leader: 'h', slash: 'help' },
+    redraw: { title: 'Redraw the screen', key: 'ctrl+l' },
+    suspend: { title: 'Suspend to the shell', leader: '_' },
+    quit: { title: 'Quit', key: 'ctrl+q', leader: 'q', slash: 'quit' },
+  },
+  chat: {
+    stop: { title: 'Interrupt from the composer', key: 'escape' },
+    newline: { title: 'Start a new line', key: 'ctrl+j', hint: 'new line' },
+    review: { title: 'Select a message', key: 'ctrl+up', leader: 'v', hint: 'select' },
+    details: { title: 'Show or fold details', key: 'ctrl+o', leader: 'o', hint: 'details' },
+    pageUp: { title: 'Scroll up', key: 'pageup' },
+    pageDown: { title: 'Scroll down', key: 'pagedown' },
+    latest: { title: 'Scroll to the latest', key: 'ctrl+end', leader: 'g' },
+    dropFile: { title: 'Remove the file chip', key: 'ctrl+x', leader: 'x' },
+    newChat: { title: 'New conversation', key: 'ctrl+n', slash: 'new' },
+    resume: { title: 'Resume a conversation', key: 'ctrl+r', slash: 'resume', takes: 'ID' },
+    copyLatest: { title: 'Copy the latest reply', slash: 'copy' },
+    retry: { title: 'Regenerate the latest reply', slash: 'retry' },
+    init: { title: 'Have the agent write AGENTS.md', slash: 'init' },
+    systemPrompt: { title: 'Choose the system prompt', slash: 'prompt', takes: 'NAME' },
+    context: { title: 'Show where the tokens go', slash: 'context' },
+    cost: { title: 'Show tokens used and cost', slash: 'cost' },
+    compact: { title: 'Summarise the history', slash: 'compact' },
+  },
+  review: {
+    foldItem: { title: 'Fold or unfold it', key: 'enter', hint: 'fold' },
+    copyItem: { title: 'Copy it', key: 'c', hint: 'copy' },
+    copyCode: { title: 'Copy a code block', key: 'b', hint: 'code' },
+    regenerate: { title: 'Regenerate its reply', key: 'r', hint: 'regenerate' },
+    editMessage: { title: 'Edit its message and go on from there', key: 'e', hint: 'edit' },
+    openItem: { title: 'Open its file', key: 'o', hint: 'open' },
+    endReview: { title: 'Back to the composer', key: 'escape', hint: 'back' },
+  },
+  sidebar: {
+    nextList: { title: 'Files, chats or projects', key: 'tab', hint: 'next list' },
+    filterList: { title: 'Filter the list', key: '/', hint: 'filter' },
+    refresh: { title: 'Refresh', key: 'f5' },
+  },
+  files: {
+    createFile: { title: 'New file or folder', key: 'a', hint: 'new' },
+    renameFile: { title: 'Rename or move', key: 'r', hint: 'rename' },
+    deleteFile: { title: 'Delete the file', key: 'd', hint: 'delete' },
+    showIgnored: { title: 'Show or hide ignored files', key: '.', hint: 'ignored' },
+  },
+  chats: {
+    addChat: { title: 'New conversation', key: 'a', hint: 'new' },
+    renameChat: { title: 'Rename the conversation', key: 'r', hint: 'rename' },
+    deleteChat: { title: 'Delete the conversation', key: 'd', hint: 'delete' },
+  },
+  editor: {
+    diffMode: { title: 'Show or hide the diff', key: 'ctrl+d', leader: 'd', hint: 'diff' },
+    previewMode: { title: 'Show or hide preview', key: 'ctrl+e', leader: 'r' },
+    nextTab: { title: 'Next tab', key: 'ctrl+pagedown', leader: '.' },
+    previousTab: { title: 'Previous tab', key: 'ctrl+pageup', leader: ',' },
+    closeTab: { title: 'Close the tab', key: 'ctrl+w', leader: 'x', hint: 'close' },
+    externalEditor: { title: 'Open in $EDITOR', leader: 'o' },
+  },
+  text: {
+    find: { title: 'Find', key: 'ctrl+f', hint: 'find' },
+    findNext: { title: 'Find the next', key: 'f3' },
+    findPrevious: { title: 'Find the previous', key: 'shift+f3' },
+    replace: { title: 'Replace', key: 'ctrl+r', hint: 'replace' },
+    goToLine: { title: 'Go to a line', key: 'ctrl+l', leader: 'g' },
+    undo: { title: 'Undo', key: 'ctrl+z', hint: 'undo' },
+    redo: { title: 'Redo', key: 'ctrl+y' },
+    selectAll: { title: 'Select all', key: 'ctrl+a' },
+    copy: { title: 'Copy the selection', key: 'ctrl+c' },
+    cut: { title: 'Cut the selection or line', key: 'ctrl+x' },
+    paste: { title: 'Paste what was copied', key: 'alt+v', leader: 'v' },
+    indent: { title: 'Indent', key: 'tab' },
+    outdent: { title: 'Outdent', key: 'shift+tab' },
+    fold: { title: 'Fold or unfold', key: 'ctrl+k', leader: 'k', hint: 'fold' },
+  },
+  diff: {
+    nextHunk: { title: 'Next change', key: ']', hint: 'next change' },
+    previousHunk: { title: 'Previous change', key: '[', hint: 'previous' },
+    editHere: { title: 'Edit at this place', key: 'enter', hint: 'edit' },
+  },
+  proposal: {
+    acceptEdit: { title: 'Accept the edit', key: 'y', hint: 'accept' },
+    rejectEdit: { title: 'Reject the edit', key: 'n', hint: 'reject' },
+  },
+  preview: {
+    openBrowser: { title: 'Open in the browser', key: 'o', hint: 'browser' },
+  },
+  shell: {
+    scrollback: { title: 'Scroll back', leader: '[', hint: 'scroll' },
+    sendOutput: { title: 'Send output to chat', leader: 'o', hint: 'to chat' },
+    restartShell: { title: 'Restart the shell', leader: 'r', hint: 'restart' },
+    killShell: { title: 'Kill the shell', leader: 'k' },
+    chooseShell: { title: 'Choose the shell', leader: 'x' },
+    sendLeader: { title: 'Send the leader key', leader: 'g' },
+  },
+} satisfies Record<Scope, Record<string, Command>>;
 
-const TABLE = {
-  palette: { title: 'All commands', key: 'f1', leader: 'p' },
-  menu: { title: 'Menu of next keys', key: LEADER },
-  help: { title: 'Keys and commands', leader: 'h', slash: 'help' },
-  interrupt: { title: 'Interrupt the agent', key: 'escape', leader: 'i' },
-  cancel: { title: 'Interrupt, else clear the draft, else quit', key: 'ctrl+c' },
-  approve: { title: 'Approve the request', leader: 'y' },
-  reject: { title: 'Reject the request', leader: 'n' },
-  nextMode: { title: 'Next permission mode', key: 'shift+tab', leader: 'a', slash: 'mode', takes: 'NAME' },
-  newChat: { title: 'New conversation', leader: 'c', slash: 'new' },
-  resume: { title: 'Resume a conversation', leader: 'r', slash: 'resume', takes: 'ID' },
-  model: { title: 'Choose the model', leader: 'm', slash: 'model', takes: 'NAME' },
-  endpoint: { title: 'Enter an endpoint', leader: 'e', slash: 'endpoint' },
-  pull: { title: 'Pull an Ollama model', slash: 'pull', takes: 'NAME' },
-  think: { title: 'Set thinking', leader: 't', slash: 'think', takes: 'LEVEL' },
-  window: { title: 'Set the context window', leader: 'w', slash: 'window', takes: 'TOKENS' },
-  systemPrompt: { title: 'Choose the system prompt', slash: 'prompt', takes: 'NAME' },
-  context: { title: 'Show where the tokens go', leader: 'x', slash: 'context' },
-  compact: { title: 'Summarise the history', slash: 'compact' },
-  details: { title: 'Show or fold details', key: 'ctrl+o', leader: 'o' },
-  pageUp: { title: 'Scroll up', key: 'pageup' },
-  pageDown: { title: 'Scroll down', key: 'pagedown' },
-  latest: { title: 'Scroll to the latest', key: 'ctrl+end', leader: 'l' },
-  redraw: { title: 'Redraw the screen', key: 'ctrl+l' },
-  suspend: { title: 'Suspend to the shell', leader: 'z' },
-  quit: { title: 'Quit', key: 'ctrl+q', leader: 'q', slash: 'quit' },
-} satisfies Record<string, Command>;
+export type CommandId<In extends Scope = Scope> = In extends Scope ? keyof (typeof TABLE)[In] : never;
 
-export type CommandId = keyof typeof TABLE;
-
-/** What each command does. The argument is what followed its slash name. */
-export type Handlers = Record<CommandId, (argument: string) => unknown>;
-
-export const COMMANDS = Object.entries(TABLE).map(([id, command]: [string, Command]) => ({
-  id: id as CommandId,
-  ...command,
-}));
-
-/** Every way to reach a command, the quickest first. */
-export function routesTo({ key, leader, slash, takes }: Command): string[] {
-  const routes = [
-    key && keyLabel(key),
-    leader && `${keyLabel(LEADER)} ${leader}`,
-    slash && `/${slash}${takes ? ` [${takes}]` : ''}`,
-  ];
-  return routes.filter((route) => route !== undefined);
-}
-
-export function hintFor(id: CommandId): string {
-  return routesTo(TABLE[id])[0] ?? '';
-}
+/** What each command of some scopes does. The argument is what followed its slash name. */
+export type Handlers<In extends Scope = Scope> = Record<CommandId<In>, (argument: string) => unknown>;

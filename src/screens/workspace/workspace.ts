@@ -1,166 +1,247 @@
 import { codeOf, Failure, messageOf } from '../../services/errors.ts';
-import type { ModelChooser } from '../../services/models/model-chooser.ts';
-import type { PromptHistory } from '../../services/store/prompt-history.ts';
-import type { Painter } from '../terminal/canvas.tsx';
+import type { Project } from '../../services/store/projects.ts';
+import { setBidiMode } from '../terminal/bidi.ts';
 import { Display } from '../terminal/display.ts';
 import type { Key } from '../terminal/key-decoder.ts';
-import { showMenu } from '../widgets/menu.tsx';
-import { pick } from '../widgets/picker.tsx';
-import { Chats, type ConversationSource } from './chat/chats.ts';
-import { Composer } from './chat/composer.ts';
-import { COMMANDS, type CommandId, type Handlers, hintFor, routesTo } from './commands.ts';
-import { Connection } from './models/connection.ts';
-import { ModelActions } from './models/model-actions.ts';
-import { SetupPanel } from './models/setup-panel.ts';
-import { helpText } from './reports.ts';
-import { StatusLine } from './status-line.ts';
-import { workspaceView } from './workspace-view.tsx';
+import { askBidiMode } from './bidi-sample.ts';
+import { setMode } from './chat/chat-commands.ts';
+import { Clipboard } from './clipboard.ts';
+import { showLeaderMenu, showPalette } from './command-dialogs.ts';
+import type { CommandId, Handlers, Scope } from './commands.ts';
+import { findFile, findText, type Place } from './finders.ts';
+import { commandById, commandForKey, hintFor, rebind } from './keymap.ts';
+import { Footer } from './layout/footer.ts';
+import { workspaceView } from './layout/workspace-view.tsx';
+import type { Host, PaneId } from './pane.ts';
+import { type OpenedProject, ProjectSpace } from './project-space.ts';
+import type { SidebarTab } from './sidebar/sidebar.ts';
 
-const QUIT_OFFER = `Press ${hintFor('cancel')} again to quit.`;
+export interface ProjectSource {
+  list(): Project[];
+  open(path: string): OpenedProject;
+}
 
-/** The workspace screen: it joins the panes to the command table, and routes each key. */
-export class Workspace {
-  private readonly display = new Display();
-  private readonly composer = new Composer(() => this.history.recent());
-  private readonly connection: Connection;
-  private readonly models: ModelActions;
-  private readonly chats: Chats;
-  private readonly status: StatusLine;
-  private readonly handlers = this.createHandlers();
+/** The pane that a command works on, which takes the focus when the command comes from elsewhere. */
+const PANE_OF: Record<Exclude<Scope, 'global'>, PaneId> = {
+  chat: 'chat',
+  review: 'chat',
+  sidebar: 'sidebar',
+  files: 'sidebar',
+  chats: 'sidebar',
+  editor: 'editor',
+  text: 'editor',
+  diff: 'editor',
+  proposal: 'editor',
+  preview: 'editor',
+  shell: 'shell',
+};
+
+/** The screen: it shows one project, routes each key, and runs the commands that concern more than one pane. */
+export class Workspace implements Host {
+  readonly display = new Display();
+  private readonly clipboard = new Clipboard(this.display.terminal);
+  private readonly footer = new Footer(
+    () => this.space.pane().scopes(),
+    () => this.waiting(),
+  );
+  private readonly spaces = new Map<string, ProjectSpace>();
+  private readonly handlers = this.globalHandlers();
+  private space: ProjectSpace;
+  private quitOffered = false;
 
   constructor(
-    chooser: ModelChooser,
-    private readonly history: PromptHistory,
-    source: ConversationSource,
-    firstId?: string,
+    private readonly projects: ProjectSource,
+    first: OpenedProject,
   ) {
-    this.connection = new Connection(chooser, {
-      onModel: (model) => {
-        this.chats.session.setModel(model);
-        this.display.invalidate();
-      },
-      notify: (level, text) => this.chats.session.notify(level, text),
-    });
-    this.models = new ModelActions(this.connection, this.display, (text) => this.chats.tell('info', text));
-    const setup = new SetupPanel(this.connection, this.models, (action) => this.attempt(action));
-    this.chats = new Chats(source, this.connection, this.composer, setup, this.display, firstId);
-    this.status = new StatusLine(this.connection, () => this.chats.session, this.display.invalidate);
+    this.space = this.createSpace(first);
   }
 
-  start(project: string): void {
-    const chat: Painter = { paint: (width, height) => this.chats.pane.paint(width, height) };
+  get copied(): string {
+    return this.clipboard.text;
+  }
+
+  start(file?: string): void {
     this.display.terminal.start();
     process.on('exit', () => {
-      this.chats.session.close();
-      this.remember(this.composer.text);
+      for (const space of this.spaces.values()) space.close();
     });
+    this.applySettings();
+    if (file) this.space.layout.focus('editor');
     this.display.show({
-      view: (width, height) => workspaceView({ project, chat, status: this.status, width, height }),
+      view: (width, height) => workspaceView(this.space.layout, this.space.parts, this.footer, width, height),
       onKey: (key) => this.attempt(() => this.onKey(key)),
     });
-    // After the first frame, which should wait for nothing.
-    setImmediate(() => this.connection.connect());
+    setImmediate(() => this.attempt(() => this.space.start(file)));
+  }
+
+  toast(text: string): void {
+    this.footer.message = text;
+    this.display.invalidate();
+  }
+
+  /** An expected failure is shown. Anything else is a bug, and ends the program. */
+  readonly attempt = async (action: () => unknown): Promise<void> => {
+    try {
+      const outcome = action();
+      // A key that needs no waiting is drawn by the frame that is already due.
+      if (!(outcome instanceof Promise)) return;
+      await outcome;
+    } catch (error) {
+      if (!(error instanceof Failure) && codeOf(error) === undefined) throw error;
+      if (this.space.layout.focused === 'chat') this.space.chats.tell('error', messageOf(error));
+      else this.toast(messageOf(error));
+    }
+    this.display.drawSoon();
+  };
+
+  run(id: CommandId, argument = ''): unknown {
+    const { scope } = commandById(id);
+    if (scope === 'files' || scope === 'chats') this.space.sidebar.tab = scope;
+    if (scope !== 'global') this.focus(PANE_OF[scope]);
+    return { ...this.handlers, ...this.space.handlers }[id](argument);
+  }
+
+  focus(pane: PaneId): void {
+    this.space.layout.focus(pane);
+  }
+
+  async copy(text: string): Promise<void> {
+    this.toast(await this.clipboard.copy(text));
   }
 
   private onKey(key: Key): unknown {
-    const command = COMMANDS.find((candidate) => candidate.key === key.name);
-    if (command?.id !== 'cancel') this.status.message = undefined;
-    if (this.chats.pane.intercept(key)) return undefined;
-    if (command) return this.handlers[command.id]('');
-    if (key.text) this.chats.session.onTyping();
-    return key.name === 'enter' ? this.submit() : this.composer.onKey(key);
+    const pane = this.space.pane();
+    const command = commandForKey(key, [...pane.scopes(), 'global']);
+    this.quitOffered &&= command?.id === 'cancel' || command?.id === 'copy';
+    this.footer.message = undefined;
+    this.space.remembering.call();
+    if (pane.intercept?.(key)) return undefined;
+    return command ? this.run(command.id) : pane.onKey(key);
   }
 
-  private submit(): unknown {
-    const text = this.composer.text.trim();
-    if (!text) return undefined;
-    // A path such as /etc/hosts starts a message, not a command.
-    const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(text) ?? [];
-    const command = COMMANDS.find(({ slash }) => name && slash === name.toLowerCase());
-    if (name && !command) throw new Failure(`There is no command /${name}. /help lists them.`);
-
-    this.composer.take();
-    setImmediate(() => this.remember(text));
-    if (command) return this.handlers[command.id](argument);
-    this.chats.pane.transcript.following = true;
-    return this.chats.session.submit(text);
-  }
-
-  private createHandlers(): Handlers {
+  private globalHandlers(): Handlers<'global'> {
+    const { display } = this;
     return {
-      palette: () => this.showPalette(),
-      menu: () => this.showLeaderMenu(),
-      help: () => this.chats.tell('info', helpText()),
-      interrupt: () => this.interrupt(),
+      palette: () => this.runChosen('Commands'),
+      help: () => this.runChosen('Keys and commands'),
+      menu: () => showLeaderMenu(display, this.space.pane().scopes(), (id) => this.attempt(() => this.run(id))),
+      focusFiles: () => this.showList('files'),
+      showChats: () => this.showList('chats'),
+      showProjects: () => this.showList('projects'),
+      focusEditor: () => this.focus('editor'),
+      focusShell: () => this.focus('shell'),
+      focusChat: () => this.focus('chat'),
+      findFile: async () => this.openPlace(await findFile(display, this.space.files)),
+      searchText: async () => this.openPlace(await findText(display, this.space.files)),
+      save: () => this.space.editor.save(),
+      toggleSidebar: () => this.space.layout.toggle('sidebar'),
+      toggleEditor: () => this.space.layout.toggle('editor'),
+      toggleShell: () => this.space.layout.toggle('shell'),
+      toggleChat: () => this.space.layout.toggle('chat'),
+      zoom: () => this.space.layout.toggleZoom(),
+      grow: () => this.space.layout.resize(1),
+      shrink: () => this.space.layout.resize(-1),
+      layout: () => this.switchLayout(),
+      approve: () => this.space.chats.pane.answer('yes'),
+      reject: () => this.space.chats.pane.answer('no'),
+      interrupt: () => this.space.chats.session.interrupt(),
       cancel: () => this.cancel(),
-      approve: () => this.chats.pane.answer('yes'),
-      reject: () => this.chats.pane.answer('no'),
-      nextMode: (name) => this.chats.setMode(name),
-      newChat: () => this.chats.switchTo(),
-      resume: (id) => this.chats.resume(id),
-      model: (name) => this.models.chooseModel(name),
-      endpoint: () => this.models.enterEndpoint(),
-      pull: (name) => this.models.pull(name),
-      think: (level) => this.models.setThinking(level),
-      window: (size) => this.models.setWindow(size),
-      systemPrompt: (name) => this.chats.chooseSystemPrompt(name),
-      context: () => this.chats.showContext(),
-      compact: () => this.chats.compact(),
-      details: () => this.chats.pane.transcript.toggleDetails(),
-      pageUp: () => this.chats.pane.scrollPages(-1),
-      pageDown: () => this.chats.pane.scrollPages(1),
-      latest: () => {
-        this.chats.pane.transcript.following = true;
-      },
-      redraw: () => this.display.relayout(),
-      suspend: () => this.display.terminal.suspend(),
-      quit: () => process.exit(0),
+      nextMode: (name) => setMode(this.space.chats, name),
+      model: (name) => this.space.models.chooseModel(name),
+      endpoint: () => this.space.models.enterEndpoint(),
+      pull: (name) => this.space.models.pull(name),
+      think: (level) => this.space.models.setThinking(level),
+      window: (size) => this.space.models.setWindow(size),
+      bidi: () => this.chooseBidi(),
+      saveCopied: () => this.toast(this.clipboard.saveToFile()),
+      redraw: () => display.redraw(),
+      suspend: () => display.terminal.suspend(),
+      quit: () => this.quit(),
     };
   }
 
-  private async showPalette(): Promise<void> {
-    const choices = COMMANDS.filter(({ id }) => id !== 'palette').map((command) => ({
-      label: command.title,
-      detail: routesTo(command).join('  '),
-      value: command.id,
-    }));
-    const id = await pick(this.display, 'Commands', choices);
-    if (id) await this.handlers[id]('');
+  private createSpace(project: OpenedProject): ProjectSpace {
+    const switcher = { list: () => this.projects.list(), switchTo: (other: Project) => this.switchTo(other) };
+    const space = new ProjectSpace(project, switcher, this);
+    this.spaces.set(project.id, space);
+    return space;
   }
 
-  private showLeaderMenu(): void {
-    const entries = COMMANDS.flatMap(({ id, title, leader }) =>
-      leader ? [{ key: leader, label: title, value: id }] : [],
-    );
-    showMenu<CommandId>(this.display, 'Menu', entries, (id) => this.attempt(() => this.handlers[id]('')));
+  private switchTo({ id, path }: Project): void {
+    const known = this.spaces.get(id);
+    this.space.sidebar.show('files');
+    this.space = known ?? this.createSpace(this.projects.open(path));
+    this.applySettings();
+    if (!known) this.attempt(() => this.space.start());
   }
 
-  private interrupt(): void {
-    const { session } = this.chats;
-    if (session.conversation.busy) session.conversation.interrupt();
-    else session.returnQueue();
+  private applySettings(): void {
+    const { settings } = this.space.project;
+    const own = settings.entries().filter(({ key }) => key.startsWith('keys.'));
+    const unknown = rebind(Object.fromEntries(own.map(({ key, value }) => [key.slice('keys.'.length), String(value)])));
+    if (unknown.length)
+      this.toast(`These settings name no command: ${unknown.map((name) => `keys.${name}`).join(', ')}`);
+    setBidiMode(settings.get('bidi'));
+    this.display.configure({ theme: settings.get('theme'), borders: settings.get('borders') }, settings.get('mouse'));
   }
 
-  private cancel(): void {
-    if (this.chats.session.conversation.busy) this.interrupt();
-    else if (this.composer.text) this.remember(this.composer.take());
-    else if (this.status.message === QUIT_OFFER) this.handlers.quit('');
-    else this.status.message = QUIT_OFFER;
+  private async runChosen(title: string): Promise<void> {
+    const id = await showPalette(this.display, title, this.space.pane().scopes());
+    if (id) await this.run(id);
   }
 
-  /** Keeps text for Up to recall, so that clearing a draft or quitting loses nothing. */
-  private remember(text: string): void {
-    if (text.trim()) this.attempt(() => this.history.add(text, this.chats.session.conversation.id));
+  private showList(tab: SidebarTab): void {
+    this.space.sidebar.show(tab);
+    this.focus('sidebar');
   }
 
-  /** An expected failure becomes a line in the chat. Anything else is a bug, and ends the program. */
-  private async attempt(action: () => unknown): Promise<void> {
-    try {
-      await action();
-    } catch (error) {
-      if (!(error instanceof Failure) && codeOf(error) === undefined) throw error;
-      this.chats.tell('error', messageOf(error));
+  private async openPlace(place?: Place): Promise<void> {
+    if (place) await this.space.editor.open(place.file, place.line);
+  }
+
+  private switchLayout(): void {
+    const { layout, project } = this.space;
+    layout.arrangement = layout.isSplit ? 'tabs' : 'split';
+    project.settings.set('layout', layout.arrangement, 'project');
+    this.display.relayout();
+  }
+
+  private async chooseBidi(): Promise<void> {
+    const mode = await askBidiMode(this.display);
+    if (!mode) return;
+    this.space.project.settings.remember('bidi', mode);
+    this.applySettings();
+    for (const space of this.spaces.values()) space.chats.pane.transcript.forgetDrawings();
+  }
+
+  /** A request for approval that is out of sight. */
+  private waiting(): string | undefined {
+    const { chats, layout } = this.space;
+    if (chats.session.approval && layout.focused !== 'chat')
+      return `The agent needs an answer: ${hintFor('focusChat')}`;
+    if (chats.sessions.some((session) => session.approval && session !== chats.session)) {
+      return `Another chat needs an answer: ${hintFor('showChats')}`;
     }
-    this.display.invalidate();
+    const other = [...this.spaces.values()].find(
+      (space) => space !== this.space && space.chats.sessions.some((one) => one.approval),
+    );
+    return other && `${other.project.name} needs an answer: ${hintFor('showProjects')}`;
+  }
+
+  private cancel(): unknown {
+    const { chats, layout } = this.space;
+    const { composer } = chats.pane;
+    if (chats.session.conversation.busy) return chats.session.interrupt();
+    if (composer.text && layout.focused === 'chat') return chats.remember(composer.take());
+    if (this.quitOffered) return this.quit();
+    this.quitOffered = true;
+    return this.toast(`Press ${hintFor('cancel')} again to quit.`);
+  }
+
+  private async quit(): Promise<void> {
+    for (const { editor, tabs } of this.spaces.values()) {
+      if (!(await editor.resolveUnsaved(tabs.fileTabs, true))) return;
+    }
+    process.exit(0);
   }
 }

@@ -48,6 +48,10 @@ export class ProjectFolder {
     return { real, entry: inside, name: path.relative(this.root, inside).split(path.sep).join('/') || '.' };
   }
 
+  exists(name: string): boolean {
+    return fs.existsSync(path.resolve(this.root, name));
+  }
+
   /** Writing here could make Git or oaw run something later. */
   isProtected(file: ProjectPath): boolean {
     const gitFolder = followLinks(path.join(this.root, '.git'));

@@ -1,5 +1,6 @@
 import { Failure } from '../errors.ts';
 import { runProgram } from '../processes/run.ts';
+import { SKIPPED_FOLDERS } from './ignore-rules.ts';
 import type { ProjectFolder, ProjectPath } from './project-folder.ts';
 
 export interface Match {
@@ -14,7 +15,6 @@ export interface Found<Item> {
   complete: boolean;
 }
 
-const SKIPPED_FOLDERS = ['.git', 'node_modules', '__pycache__', '.venv'];
 const WALK_OPTIONS = [
   '--no-config',
   '--no-messages',
@@ -44,10 +44,11 @@ export async function listFiles(
 export async function searchText(
   folder: ProjectFolder,
   under: ProjectPath,
-  query: { pattern: string; literal?: boolean },
+  query: { pattern: string; literal?: boolean; smartCase?: boolean },
   signal?: AbortSignal,
 ): Promise<Found<Match>> {
   const args = [...MATCH_OPTIONS, `--regexp=${query.pattern}`];
+  if (query.smartCase) args.push('--smart-case');
   if (query.literal) args.push('--fixed-strings');
   const { output, complete } = await ripgrep(folder, [...args, '--', under.name], MAX_MATCH_CHARACTERS, signal);
 

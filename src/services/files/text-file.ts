@@ -56,9 +56,3 @@ export function encodeText({ text, encoding }: TextFile, name: string): Buffer {
     }
   }
 }
-
-/** The line ending that most lines of a text use. */
-export function lineEndingOf(text: string): string {
-  const crlf = text.split('\r\n').length - 1;
-  return crlf * 2 > text.split('\n').length - 1 ? '\r\n' : '\n';
-}

@@ -64,6 +64,7 @@ export class OllamaServer implements ModelServer {
       window: Math.min(settings.contextWindow ?? DEFAULT_WINDOW, trainedWindow),
       nativeTools: capabilities.includes('tools') && settings.toolCalls !== 'prompt',
       canThink: capabilities.includes('thinking'),
+      canSee: capabilities.includes('vision'),
       settings,
     };
   }
@@ -157,7 +158,7 @@ function thinkOption({ canThink, settings: { think } }: Model): boolean | string
 function toOllamaMessage(message: Message) {
   const { role, content } = message;
   if (message.role === 'tool') return { role, content, tool_name: message.name, tool_call_id: message.callId };
-  if (message.role !== 'assistant') return { role, content };
+  if (message.role !== 'assistant') return { role, content, images: message.images?.map((image) => image.base64) };
   const calls = message.calls.map(({ id, ...call }) => ({ id, function: call }));
   return { role, content, thinking: message.thinking, tool_calls: calls.length ? calls : undefined };
 }

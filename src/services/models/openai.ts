@@ -133,8 +133,8 @@ function joinUserMessages(messages: Message[]): Message[] {
   const joined: Message[] = [];
   for (const message of messages) {
     const last = joined.at(-1);
-    if (last?.role === 'user' && message.role === 'user') {
-      joined[joined.length - 1] = { role: 'user', content: `${last.content}\n\n${message.content}` };
+    if (last?.role === 'user' && message.role === 'user' && !last.images) {
+      joined[joined.length - 1] = { ...message, content: `${last.content}\n\n${message.content}` };
     } else {
       joined.push(message);
     }
@@ -145,6 +145,11 @@ function joinUserMessages(messages: Message[]): Message[] {
 function toOpenAiMessage(message: Message): ChatCompletionMessageParam {
   const { content } = message;
   if (message.role === 'tool') return { role: 'tool', content, tool_call_id: message.callId };
+  if (message.role === 'user' && message.images) {
+    const urls = message.images.map(({ type, base64 }) => `data:${type};base64,${base64}`);
+    const images = urls.map((url) => ({ type: 'image_url' as const, image_url: { url } }));
+    return { role: 'user', content: [{ type: 'text', text: content }, ...images] };
+  }
   if (message.role !== 'assistant') return { role: message.role, content };
   const calls = message.calls.map((call) => ({
     id: call.id,

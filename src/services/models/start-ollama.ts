@@ -14,7 +14,7 @@ export function startableOllama(url: string): string | undefined {
 }
 
 export async function startOllama(program: string, server: OllamaServer, signal: AbortSignal): Promise<void> {
-  await startDetached(program, ['serve'], { OLLAMA_HOST: new URL(server.url).host });
+  await startDetached(program, ['serve'], { env: { OLLAMA_HOST: new URL(server.url).host } });
   const deadline = Date.now() + START_TIMEOUT_MS;
   while (!(await server.version().catch(() => undefined))) {
     if (Date.now() > deadline) throw new Failure('Ollama did not start. Run `ollama serve` in a terminal to see why.');

@@ -6,8 +6,13 @@ export interface ToolCall {
   arguments: Record<string, unknown>;
 }
 
+export interface Image {
+  type: string;
+  base64: string;
+}
+
 export type Message =
-  | { role: 'system' | 'user'; content: string }
+  | { role: 'system' | 'user'; content: string; images?: Image[] }
   | { role: 'assistant'; content: string; thinking?: string; calls: ToolCall[] }
   | { role: 'tool'; content: string; callId: string; name: string };
 
@@ -67,6 +72,7 @@ export interface Model {
   nativeTools: boolean;
   /** Undefined when the server does not say. */
   canThink?: boolean;
+  canSee?: boolean;
   settings: ModelSettings;
 }
 

@@ -1,6 +1,7 @@
 // The one place that starts processes.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
+import type { IPty } from '@lydell/node-pty';
 import { killTree } from './kill-tree.ts';
 
 export interface RunOptions {
@@ -10,6 +11,13 @@ export interface RunOptions {
   onOutput(text: string, stream: 'stdout' | 'stderr'): void;
   /** Passes the arguments to a Windows program as written, for `cmd.exe`, which has quoting rules of its own. */
   verbatim?: boolean;
+  /** `latin1` keeps every byte of the output. */
+  encoding?: 'utf8' | 'latin1';
+}
+
+interface Extras {
+  env?: Record<string, string>;
+  input?: Buffer;
 }
 
 export interface Exit {
@@ -37,7 +45,8 @@ export async function runProgram(program: string, args: string[], options: RunOp
   options.signal?.throwIfAborted();
   const child = spawn(program, args, {
     cwd: options.cwd,
-    env: childEnvironment(),
+    // Nobody can answer a prompt.
+    env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never' },
     stdio: WINDOWS ? ['ignore', 'pipe', 'pipe'] : ['ignore', 'pipe', 'pipe', 'pipe'],
     detached: !WINDOWS,
     windowsHide: true,
@@ -46,7 +55,7 @@ export async function runProgram(program: string, args: string[], options: RunOp
   await once(child, 'spawn');
   const pid = child.pid as number;
   const closed = once(child, 'close');
-  child.stdout?.setEncoding('utf8').on('data', (text: string) => options.onOutput(text, 'stdout'));
+  child.stdout?.setEncoding(options.encoding ?? 'utf8').on('data', (text: string) => options.onOutput(text, 'stdout'));
   child.stderr?.setEncoding('utf8').on('data', (text: string) => options.onOutput(text, 'stderr'));
 
   let timedOut = false;
@@ -72,20 +81,33 @@ export async function runProgram(program: string, args: string[], options: RunOp
   return { code, signal, timedOut };
 }
 
-/** Starts a server that keeps running after oaw exits. */
-export async function startDetached(program: string, args: string[], env: Record<string, string>): Promise<void> {
+/** Starts a program that may outlive oaw, such as a server or the clipboard's owner. */
+export async function startDetached(program: string, args: string[], { env, input }: Extras = {}): Promise<void> {
   const child = spawn(program, args, {
     env: { ...childEnvironment(), ...env },
-    stdio: 'ignore',
+    stdio: [input ? 'pipe' : 'ignore', 'ignore', 'ignore'],
     detached: true,
     windowsHide: true,
   });
+  child.stdin?.on('error', () => {}).end(input);
   child.unref();
   await once(child, 'spawn');
 }
 
+/** Lends the terminal to a program until it exits. */
+export function runAttached(program: string, args: string[], cwd: string): number | null {
+  const { error, status } = spawnSync(program, args, { cwd, env: childEnvironment(), stdio: 'inherit' });
+  if (error) throw error;
+  return status;
+}
+
+/** Starts a program on a pseudo-terminal of its own. */
+export async function startOnTerminal(program: string, cwd: string, columns: number, rows: number): Promise<IPty> {
+  const pty = await import('@lydell/node-pty');
+  const env = { ...childEnvironment(), COLORTERM: 'truecolor' };
+  return pty.spawn(program, [], { name: 'xterm-256color', cols: columns, rows, cwd, env });
+}
+
 function childEnvironment(): NodeJS.ProcessEnv {
-  const inherited = Object.entries(process.env).filter(([name]) => !KEY_VARIABLES.test(name));
-  // Nobody can answer a prompt.
-  return { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never' };
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !KEY_VARIABLES.test(name)));
 }

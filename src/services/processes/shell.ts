@@ -59,3 +59,12 @@ function shellArguments(syntax: ShellSyntax, command: string): string[] {
       return ['/d', '/s', '/c', `"chcp 65001>nul & ${command}"`];
   }
 }
+
+/** The shells that a person could work in, their usual one first. */
+export function interactiveShells(): string[] {
+  const usual = process.platform === 'win32' ? ['pwsh', 'powershell', 'cmd'] : [process.env.SHELL ?? 'bash'];
+  const found = [...usual, 'bash', 'zsh', 'fish', 'pwsh', 'sh'].flatMap((name) => findProgram(name) ?? []);
+  return found.filter(
+    (file, index) => found.findIndex((other) => path.basename(other) === path.basename(file)) === index,
+  );
+}

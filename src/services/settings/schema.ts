@@ -5,6 +5,7 @@ import { SHELL_NAMES } from '../processes/shell.ts';
 export const PROVIDERS = ['ollama', 'openai'] as const;
 export const PERMISSION_MODES = ['default', 'acceptEdits'] as const;
 export const THINK_LEVELS = ['on', 'off', 'low', 'medium', 'high', 'max'] as const;
+export const BIDI_MODES = ['auto', 'app', 'terminal', 'off'] as const;
 export const MIN_WINDOW = 1024;
 
 export type Provider = (typeof PROVIDERS)[number];
@@ -17,6 +18,11 @@ export interface Setting<Value = unknown> {
   about: string;
   fallback?: Value;
 }
+
+const NAMED_KEYS =
+  'f\\d\\d?|up|down|left|right|home|end|pageup|pagedown|insert|delete|backspace|enter|tab|escape|space';
+/** Ctrl+H, I, M and [ are left out: terminals send them as Backspace, Tab, Enter and Escape. */
+const KEY_NAME = new RegExp(`^(none|(?!ctrl\\+[him[]$)(ctrl\\+)?(alt\\+)?(shift\\+)?([^\\sA-Z]|${NAMED_KEYS}))$`);
 
 const text = { type: z.string().check(z.minLength(1)), takes: 'text' };
 const toggle = { type: z.boolean(), takes: 'true or false' };
@@ -53,6 +59,32 @@ export const SETTINGS = {
   commandTimeout: { ...whole(1, 86_400), fallback: 120, about: 'Seconds after which a command is killed' },
   autoContext: { ...whole(0, 100_000), fallback: 1000, about: 'Tokens that oaw may add to a message; 0 adds none' },
   warmUp: { ...toggle, fallback: true, about: 'Have a local server read the prompt while you type' },
+  layout: {
+    ...oneOf(['auto', 'split', 'tabs']),
+    fallback: 'auto' as const,
+    about: 'Panes side by side, or as tabs; auto splits from 110 columns',
+  },
+  theme: {
+    ...oneOf(['auto', 'dark', 'light', 'high-contrast']),
+    fallback: 'auto' as const,
+    about: 'Auto asks the terminal for its background',
+  },
+  borders: {
+    ...oneOf(['unicode', 'ascii']),
+    fallback: 'unicode' as const,
+    about: 'The characters of borders and marks',
+  },
+  mouse: {
+    ...toggle,
+    fallback: false,
+    about: "Click and wheel in panes and menus, at the cost of the terminal's own selection",
+  },
+  bidi: {
+    ...oneOf(BIDI_MODES),
+    fallback: 'auto' as const,
+    about: 'Who orders and joins Persian and Arabic: oaw (app) or the terminal',
+  },
+  terminalShell: { ...text, about: "The terminal pane's shell, by name or path; else your usual one" },
 } satisfies Record<string, Setting>;
 
 /** Set for one model, as `models.NAME.KEY`. Unset ones are left to the server. */
@@ -67,6 +99,8 @@ export const MODEL_SETTINGS = {
   repeatPenalty: { ...decimal(0, 2), about: 'Penalty on repeated tokens' },
   presencePenalty: { ...decimal(-2, 2), about: 'Penalty on tokens already present' },
   seed: { ...whole(0, 2 ** 31 - 1), about: 'Seed for repeatable sampling' },
+  inputPrice: { ...decimal(0, 10_000), about: 'Dollars for a million prompt tokens' },
+  outputPrice: { ...decimal(0, 10_000), about: 'Dollars for a million reply tokens' },
 } satisfies Record<string, Setting>;
 
 export type SettingKey = keyof typeof SETTINGS;
@@ -80,7 +114,15 @@ export function modelKey(model: string, key: keyof ModelSettings): string {
   return `models.${model}.${key}`;
 }
 
+/** Set for one command, as `keys.COMMAND`. */
+const KEY_BINDING: Setting = {
+  type: z.string().check(z.regex(KEY_NAME)),
+  takes: 'a key such as ctrl+t, alt+x, f2 or none',
+  about: "The command's key",
+};
+
 export function findSetting(key: string): Setting | undefined {
+  if (/^keys\.\w+$/.test(key)) return KEY_BINDING;
   const modelOption = /^models\..+\.(\w+)$/.exec(key)?.[1];
   const table: Record<string, Setting> = modelOption ? MODEL_SETTINGS : SETTINGS;
   return Object.hasOwn(table, modelOption ?? key) ? table[modelOption ?? key] : undefined;

@@ -96,7 +96,7 @@ function interpret<Value>(setting: Setting<Value>, typed: unknown): Value | unde
   if (typeof typed === 'string' && typed.trim()) {
     const word = typed.trim().toLowerCase();
     const choice = setting.takes.split(', ').find((option) => option.toLowerCase() === word);
-    readings.push(choice, Number(word), word === 'true' || word === 'false' ? word === 'true' : undefined);
+    readings.push(choice ?? word, Number(word), word === 'true' || word === 'false' ? word === 'true' : undefined);
   }
   return readings.map((reading) => setting.type.safeParse(reading)).find((result) => result.success)?.data;
 }

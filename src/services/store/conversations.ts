@@ -35,6 +35,22 @@ export class ConversationStore {
     return found;
   }
 
+  /** The conversations whose title, messages or answers hold some words. Newest first. */
+  search(words: string): ConversationSummary[] {
+    const query = `${SELECT_SUMMARIES} AND (instr(lower(title), lower(@words)) OR EXISTS (
+        SELECT 1 FROM events WHERE conversation_id = conversations.id
+          AND (json LIKE '{"type":"user"%' OR json LIKE '{"type":"text"%' OR json LIKE '{"type":"result"%')
+          AND instr(lower(json ->> 'text'), lower(@words))))
+      ORDER BY updated_at DESC`;
+    return this.database
+      .prepare<[string, { words: string }], ConversationSummary>(query)
+      .all(this.projectId, { words });
+  }
+
+  rename(id: string, title: string): void {
+    this.database.prepare('UPDATE conversations SET title = ? WHERE id = ?').run(title, id);
+  }
+
   events(id: string): string[] {
     const query = 'SELECT json FROM events WHERE conversation_id = ? ORDER BY position';
     return this.database.prepare<[string], string>(query).pluck().all(id);

@@ -25,5 +25,11 @@ export const MIGRATIONS = [
      conversation_id TEXT NOT NULL,
      text TEXT NOT NULL
    );
-   CREATE INDEX prompt_history_by_project ON prompt_history (project_id);`,
+   CREATE INDEX prompt_history_by_project ON prompt_history (project_id);
+   CREATE TABLE project_state (
+     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+     key TEXT NOT NULL,
+     json TEXT NOT NULL,
+     PRIMARY KEY (project_id, key)
+   );`,
 ];

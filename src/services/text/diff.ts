@@ -1,4 +1,4 @@
-import { diffArrays, structuredPatch } from 'diff';
+import { diffArrays, diffWordsWithSpace, structuredPatch } from 'diff';
 import { linesOf } from './wording.ts';
 
 export interface Diff {
@@ -10,6 +10,7 @@ export interface Diff {
 
 /** Past this many changed lines, the search for a shortest diff is quadratic and tells the reader little. */
 const MAX_EDIT_LENGTH = 2000;
+const HUNKS_TIME_LIMIT_MS = 100;
 
 export function diffTexts(before: string, after: string): Diff {
   const options = { context: 3, maxEditLength: MAX_EDIT_LENGTH, stripTrailingCr: true };
@@ -46,4 +47,62 @@ export function alignLines(before: string[], after: string[]): number[] {
     replaced = change.removed ? size : 0;
   }
   return origins;
+}
+
+/** A run of lines that differs: `removed` of them from index `old` became `added` from index `at`. */
+export interface Hunk {
+  old: number;
+  removed: number;
+  at: number;
+  added: number;
+}
+
+export function hunksBetween(before: string[], after: string[]): Hunk[] {
+  // Most of a large file is the same at both ends, and need not be compared properly.
+  let start = 0;
+  while (start < before.length && before[start] === after[start]) start++;
+  let tail = 0;
+  const shorter = Math.min(before.length, after.length) - start;
+  while (tail < shorter && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  const [from, to] = [before.slice(start, before.length - tail), after.slice(start, after.length - tail)];
+  const changes = diffArrays(from, to, { maxEditLength: MAX_EDIT_LENGTH, timeout: HUNKS_TIME_LIMIT_MS });
+  if (!changes) return [{ old: start, removed: from.length, at: start, added: to.length }];
+
+  const hunks: Hunk[] = [];
+  let next = { old: start, removed: 0, at: start, added: 0 };
+  for (const { added, removed, count } of [...changes, { added: false, removed: false, count: 0 }]) {
+    if (added) next.added += count;
+    else if (removed) next.removed += count;
+    else {
+      if (next.added || next.removed) hunks.push(next);
+      next = { old: next.old + next.removed + count, removed: 0, at: next.at + next.added + count, added: 0 };
+    }
+  }
+  return hunks;
+}
+
+/** Applies unified hunks to lines; or, with `undo`, takes them back. */
+export function patchLines(lines: string[], hunks: string[], direction: 'apply' | 'undo'): string[] {
+  const dropped = direction === 'apply' ? '-' : '+';
+  const patched: string[] = [];
+  let next = 0;
+  for (const line of hunks) {
+    const header = /^@@ -(\d+),\d+ \+(\d+)/.exec(line);
+    const start = header ? Number(header[direction === 'apply' ? 1 : 2]) - 1 : next;
+    while (next < start) patched.push(lines[next++] ?? '');
+    if (header || !line) continue;
+    if (!line.startsWith(dropped)) patched.push(line.slice(1));
+    if (line.startsWith(dropped) || line.startsWith(' ')) next++;
+  }
+  return patched.concat(lines.slice(next));
+}
+
+/** The pieces of both versions of a line, with those that differ marked. */
+export function changedWords(before: string, after: string): Record<'before' | 'after', [string, boolean][]> {
+  const changes = diffWordsWithSpace(before, after, { maxEditLength: 60 });
+  if (!changes) return { before: [[before, false]], after: [[after, false]] };
+  return {
+    before: changes.filter((change) => !change.added).map((change) => [change.value, change.removed]),
+    after: changes.filter((change) => !change.removed).map((change) => [change.value, change.added]),
+  };
 }

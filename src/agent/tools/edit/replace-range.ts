@@ -1,8 +1,9 @@
 // Puts new text into a file in the file's own indentation and line endings.
-import { lineEndingOf } from '../../../services/files/text-file.ts';
+
 import { alignLines } from '../../../services/text/diff.ts';
+import { indentOf, indentUnit, shifted, widthOf } from '../../../services/text/indentation.ts';
+import { joinLike, lineEndingOf } from '../../../services/text/line-endings.ts';
 import type { Range } from './find-match.ts';
-import { indentOf, indentUnit, shifted, widthOf } from './indentation.ts';
 
 interface Edit {
   wanted: string;
@@ -125,13 +126,7 @@ function removeLines(text: string, { start, end }: Range, withEnding: boolean): 
   return text.slice(0, start) + (withEnding ? rest.replace(/^[ \t]*\r?\n/, '') : rest);
 }
 
-/** Each new line ends as the line that it replaces or follows did. */
 function splice(text: string, { start, end }: Range, lines: string[]): string {
-  const old = text.slice(start, end);
   const following = /\r?\n/.exec(text.slice(end))?.[0] ?? lineEndingOf(text);
-  const endings = [...(old.match(/\r?\n/g) ?? []), following];
-  const mixed = endings.some((ending) => ending !== following);
-  const origins = mixed ? alignLines(old.split(/\r?\n/), lines) : [];
-  const ended = lines.map((line, index) => line + (index < lines.length - 1 ? endings[origins[index] ?? 0] : ''));
-  return text.slice(0, start) + ended.join('') + text.slice(end);
+  return text.slice(0, start) + joinLike(text.slice(start, end), lines, following) + text.slice(end);
 }

@@ -1,11 +1,14 @@
-import type { MarkedToken, Token } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import { type Line, span } from '../../terminal/line.ts';
 import { combine, type Style, theme } from '../../terminal/theme.ts';
+import { mathToUnicode } from './math.ts';
 
 const ENTITIES: Record<string, string> = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'", nbsp: '\xa0' };
 
 export function inlineSpans(tokens: Token[], style: Style = ''): Line {
   return (tokens as MarkedToken[]).flatMap((token): Line => {
+    if (/Math$/.test(token.type))
+      return [span(mathToUnicode((token as Tokens.Generic).source), combine(style, theme.math))];
     switch (token.type) {
       case 'strong':
         // In talk about code, `__init__` is a name.

@@ -1,15 +1,19 @@
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
+import { Marked, type MarkedToken, type Token, type Tokens } from 'marked';
 import { stripControls } from '../../../services/text/safe-text.ts';
+import { isRightToLeft, wrapProse } from '../../terminal/bidi.ts';
 import { indent, type Line, span, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import type { CodeColours } from './code-colours.ts';
 import { inlineSpans } from './inline.ts';
+import { MATH_EXTENSIONS } from './math-syntax.ts';
 import { tableLines } from './table.ts';
 
 /** Deeper nesting than fits is shown as it was written. */
 const MIN_WIDTH = 8;
 /** Inline markup takes quadratic time on very long paragraphs. */
 const PLAIN_PARAGRAPH = /^[^\n]{10000}/m;
+
+const parser = new Marked({ gfm: true, extensions: MATH_EXTENSIONS });
 
 /** Draws a text that grows. Blocks that can no longer change are laid out once. */
 export class MarkdownView {
@@ -48,13 +52,14 @@ export class MarkdownView {
 
   private block(token: MarkedToken, width: number): Line[] {
     if (token.type === 'space' || token.type === 'checkbox') return [];
+    if ((token as Token).type === 'displayMath') return indent(wrap(inlineSpans([token]), width - 2), span('  '));
     if (width < MIN_WIDTH) return wrap([span(token.raw.trimEnd())], width);
     switch (token.type) {
       case 'heading':
-        return wrap(inlineSpans(token.tokens, token.depth <= 2 ? theme.heading : theme.strong), width);
+        return wrapProse(inlineSpans(token.tokens, token.depth <= 2 ? theme.heading : theme.strong), width);
       case 'paragraph':
       case 'text':
-        return wrap(inlineSpans(token.tokens ?? [token]), width);
+        return wrapProse(inlineSpans(token.tokens ?? [token]), width);
       case 'code': {
         const language = /^[\w#+-]*/.exec(token.lang ?? '')?.[0].toLowerCase() ?? '';
         const rows = this.colours.lines(token.text, language).flatMap((line) => wrap(line, width - 2, 'anywhere'));
@@ -77,14 +82,16 @@ export class MarkdownView {
     const bullet = list.ordered ? `${Number(list.start) + index}. ` : '• ';
     const marker = bullet + (item.task && !list.loose ? `[${item.checked ? 'x' : ' '}] ` : '');
     const body = this.blocks(item.tokens, Math.max(2, width - marker.length), false);
-    return indent(body.length ? body : [[]], span(marker, theme.accent));
+    if (!isRightToLeft(item.text)) return indent(body.length ? body : [[]], span(marker, theme.accent));
+    const mirrored = span(list.ordered ? ` .${Number(list.start) + index}` : ' •', theme.accent);
+    return body.map((line, row) => (row === 0 ? [...line, mirrored] : line));
   }
 }
 
 function tokensOf(source: string): Token[] {
   const plain = [{ type: 'plain', raw: source }];
   try {
-    return PLAIN_PARAGRAPH.test(source) ? plain : new Lexer({ gfm: true }).lex(source);
+    return PLAIN_PARAGRAPH.test(source) ? plain : parser.lexer(source);
   } catch {
     // Nesting deep enough to overflow the stack.
     return plain;
@@ -94,4 +101,12 @@ function tokensOf(source: string): Token[] {
 /** Blocks with a blank line between them. */
 function joined(blocks: Line[][]): Line[] {
   return blocks.filter((block) => block.length).flatMap((block, index) => (index === 0 ? block : [[], ...block]));
+}
+
+export function codeBlocksOf(text: string): string[] {
+  const blocks: string[] = [];
+  parser.walkTokens(tokensOf(text), (token) => {
+    if (token.type === 'code') blocks.push(token.text);
+  });
+  return blocks;
 }

@@ -1,4 +1,5 @@
 import type { Tokens } from 'marked';
+import { wrapProse } from '../../terminal/bidi.ts';
 import { type Line, lineWidth, span, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { inlineSpans } from './inline.ts';
@@ -17,7 +18,7 @@ export function tableLines(table: Tokens.Table, width: number): Line[] {
   );
   const widths = fitted(natural, room);
   const draw = (cells: Line[]): Line[] => {
-    const wrapped = widths.map((size, column) => wrap(cells[column] ?? [], size));
+    const wrapped = widths.map((size, column) => wrapProse(cells[column] ?? [], size));
     return Array.from({ length: Math.max(...wrapped.map((lines) => lines.length)) }, (_, row) =>
       widths.flatMap((size, column) => [
         span(column === 0 ? '' : SEPARATOR, theme.faint),

@@ -3,14 +3,13 @@ import { showControls } from '../../../services/text/safe-text.ts';
 import { count } from '../../../services/text/wording.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
 import { physicalKey } from '../../terminal/key-names.ts';
-import { hanging, type Line, span, wrap } from '../../terminal/line.ts';
+import { hanging, type Line, lineWidth, span, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { diffLines } from '../../widgets/diff-lines.ts';
-import { hintFor } from '../commands.ts';
+import { hintFor } from '../keymap.ts';
+import { AnswerGuard } from './answer-guard.ts';
 import type { Composer } from './composer.ts';
 
-/** Keys this soon after the bar appears were meant for whatever was there before. */
-const GUARD_MS = 500;
 /** An early key with nothing typed after it for this long was an attempt to answer, not the start of a word. */
 const WORD_GAP_MS = 1000;
 
@@ -22,7 +21,7 @@ interface HeldKey {
 
 /** Shows one request above the composer, and decides which keys answer it. */
 export class ApprovalBar {
-  private shownAt?: number;
+  readonly guard: AnswerGuard;
   /** A key that is neither an answer nor typing yet: the next one decides. */
   private held?: HeldKey;
   private givingReason = false;
@@ -34,12 +33,9 @@ export class ApprovalBar {
     readonly request: ApprovalEvent,
     private readonly composer: Composer,
     private readonly answer: (answer: Answer, reason?: string) => void,
-    private readonly invalidate: () => void,
-  ) {}
-
-  /** The half second counts from when the bar was first drawn. */
-  get ready(): boolean {
-    return this.shownAt !== undefined && performance.now() - this.shownAt >= GUARD_MS;
+    invalidate: () => void,
+  ) {
+    this.guard = new AnswerGuard(invalidate);
   }
 
   /** False for keys that belong to the composer or to a command. */
@@ -56,10 +52,10 @@ export class ApprovalBar {
 
     const letter = physicalKey(key.name);
     if (letter === 'up' || letter === 'down') return this.scrollBy(letter === 'up' ? -1 : 1);
-    if (letter === 'tab') this.givingReason = this.ready;
+    if (letter === 'tab') this.givingReason = this.guard.ready;
     else if (letter !== 'y' && letter !== 'n' && letter !== 'a') return false;
-    else if (this.ready && letter !== 'a') this.answer(letter === 'y' ? 'yes' : 'no');
-    else this.held = { key, at: performance.now(), armsAlways: this.ready && this.request.always !== undefined };
+    else if (this.guard.ready && letter !== 'a') this.answer(letter === 'y' ? 'yes' : 'no');
+    else this.held = { key, at: performance.now(), armsAlways: this.guard.ready && this.request.always !== undefined };
     return true;
   }
 
@@ -68,15 +64,12 @@ export class ApprovalBar {
     return this.scrollBy(pages * this.page);
   }
 
-  lines(width: number, maxHeight: number): Line[] {
-    if (this.shownAt === undefined) {
-      this.shownAt = performance.now();
-      setTimeout(this.invalidate, GUARD_MS + 5);
-    }
+  lines(width: number, maxHeight: number, focused: boolean): Line[] {
+    this.guard.shown();
     const { title, reason } = this.request;
     const why = reason ? [span(`  (${showControls(reason)})`, theme.warning)] : [];
     const heading = wrap([span(showControls(title).replaceAll('\n', '␊'), theme.attention), ...why], width);
-    const keys = wrap(this.keyHints(), width);
+    const keys = packed(this.keyHints(focused), width);
     const preview = this.previewLines(width);
     const room = Math.max(2, maxHeight - heading.length - keys.length);
     this.page = preview.length <= room ? preview.length : room - 1;
@@ -112,29 +105,34 @@ export class ApprovalBar {
     return this.preview.lines;
   }
 
-  private keyHints(): Line {
+  private keyHints(focused: boolean): Line[] {
     const always = showControls(this.request.always ?? '');
-    const key = (name: string) => span(name, this.ready ? theme.heading : theme.faint);
-    if (this.givingReason)
-      return [span('Type the reason.  '), key('Enter'), span(' reject  '), key('Esc'), span(' back')];
-    if (this.held?.armsAlways) {
-      return [key('Enter'), span(` to always allow "${always}" in this conversation  `), key('Esc'), span(' back')];
-    }
-    if (this.composer.text) {
-      return [
-        span('Allow?  '),
-        key(hintFor('approve')),
-        span(' yes  '),
-        key(hintFor('reject')),
-        span(' no  (or clear the draft)'),
-      ];
-    }
-    return [
-      ...[span('Allow?  '), key('y'), span(' yes  ')],
-      ...(always ? [key('a'), span(` always "${always}"  `)] : []),
-      ...[key('n'), span(' no  '), key('Tab'), span(' no, with a reason')],
+    const hint = (key: string, meaning: string) => [
+      span(key, this.guard.ready ? theme.heading : theme.faint),
+      span(` ${meaning}`),
     ];
+    if (this.givingReason) return [[span('Type the reason.')], hint('Enter', 'reject'), hint('Esc', 'back')];
+    if (this.held?.armsAlways)
+      return [hint('Enter', `to always allow "${always}" in this conversation`), hint('Esc', 'back')];
+    const question = [span('Allow?')];
+    if (this.composer.text || !focused) {
+      const otherWay = focused ? [[span('(or clear the draft)')]] : [];
+      return [question, hint(hintFor('approve'), 'yes'), hint(hintFor('reject'), 'no'), ...otherWay];
+    }
+    const offer = always ? [hint('a', `always "${always}"`)] : [];
+    return [question, hint('y', 'yes'), ...offer, hint('n', 'no'), hint('Tab', 'no, with a reason')];
   }
+}
+
+/** As many hints to a row as fit whole. */
+function packed(hints: Line[], width: number): Line[] {
+  const rows: Line[] = [];
+  for (const hint of hints) {
+    const last = rows.at(-1);
+    if (last && lineWidth(last) + 2 + lineWidth(hint) <= width) last.push(span('  '), ...hint);
+    else rows.push(...wrap(hint, width));
+  }
+  return rows;
 }
 
 function startsWord(held: HeldKey, next: Key): boolean {

@@ -1,88 +1,184 @@
 import type { Answer } from '../../../agent/events.ts';
+import { Failure } from '../../../services/errors.ts';
 import { stripControls } from '../../../services/text/safe-text.ts';
 import { oneLine } from '../../../services/text/wording.ts';
-import type { Painter, Picture } from '../../terminal/canvas.tsx';
+import { wrapProse } from '../../terminal/bidi.ts';
+import type { Picture } from '../../terminal/canvas.tsx';
+import type { Point } from '../../terminal/grid.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
-import { type Line, span, truncate, wrap } from '../../terminal/line.ts';
+import { type Line, label, span, spread, truncate, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
-import { hintFor } from '../commands.ts';
+import type { Scope } from '../commands.ts';
+import type { FileChip } from '../editor/editor-pane.ts';
+import { commands, hintFor } from '../keymap.ts';
 import type { SetupPanel } from '../models/setup-panel.ts';
+import type { Host, Pane } from '../pane.ts';
 import { ApprovalBar } from './approval-bar.ts';
 import type { Composer } from './composer.ts';
 import type { ChatSession } from './session.ts';
 import { TranscriptView } from './transcript-view.ts';
 
+/** What a chat pane needs from around it. */
+export interface ChatSurroundings {
+  setup: SetupPanel;
+  chip(): FileChip | undefined;
+  onTyping(): void;
+  /** Keeps a message for Up to recall. */
+  remember(text: string): void;
+}
+
 const MAX_COMPOSER_ROWS = 10;
 const MAX_QUEUE_ROWS = 3;
-const WELCOME = `Ask for a change, or about the code. Edits and commands wait for your approval.
-
-Enter sends and Ctrl+J starts a new line. @path attaches a file. ${hintFor('palette')} lists the commands.`;
+const WHEEL_ROWS = 3;
 
 /** The transcript, then whatever awaits the user, then the composer. */
-export class ChatPane implements Painter {
+export class ChatPane implements Pane {
   readonly transcript: TranscriptView;
   private bar?: ApprovalBar;
+  /** The chip that the user removed. It comes back when the editor's file or selection changes. */
+  private droppedChip?: string;
 
   constructor(
     readonly session: ChatSession,
-    private readonly composer: Composer,
-    private readonly setup: SetupPanel,
-    private readonly invalidate: () => void,
+    readonly composer: Composer,
+    private readonly around: ChatSurroundings,
+    private readonly host: Host,
   ) {
-    this.transcript = new TranscriptView(session.items, invalidate);
+    this.transcript = new TranscriptView(session.items, host.display.invalidate);
   }
 
-  /** Offers a key to what stands above the composer. False if nothing there wants it. */
+  title(width: number): Line {
+    const [first = []] = wrapProse(truncate([label(this.session.title, theme.strong)], width), width);
+    return first.filter(({ text }, index) => index > 0 || text.trim());
+  }
+
+  scopes(): Scope[] {
+    return this.transcript.selected === undefined ? ['chat'] : ['review', 'chat'];
+  }
+
   intercept(key: Key): boolean {
-    return this.approvalBar()?.onKey(key) ?? (!this.composer.text && this.setup.onKey(key));
+    if (this.transcript.selected !== undefined) return key.burst === true;
+    if (this.composer.completions.onKey(key)) return true;
+    return this.approvalBar()?.onKey(key) ?? (!this.composer.text && this.around.setup.onKey(key));
   }
 
+  onKey(key: Key): unknown {
+    if (this.transcript.selected !== undefined) {
+      if (key.name === 'up' || key.name === 'down') this.transcript.moveSelection(key.name === 'up' ? -1 : 1);
+      return undefined;
+    }
+    if (key.text) this.around.onTyping();
+    return key.name === 'enter' ? this.submit() : this.composer.onKey(key);
+  }
+
+  onMouse(action: string, { y }: Point): void {
+    if (action === 'click') this.transcript.toggleAtRow(y);
+    else this.transcript.scroll(action === 'wheelup' ? -WHEEL_ROWS : WHEEL_ROWS);
+  }
+
+  /** Only a request that has been on screen long enough can be answered. */
   answer(answer: Answer, reason?: string): void {
     const bar = this.approvalBar();
-    if (!bar?.ready) return;
-    this.session.approval = undefined;
-    this.session.conversation.answer(bar.request.token, answer, reason);
+    if (bar?.guard.ready) this.session.answer(bar.request.token, answer, reason);
+    else if (bar) this.host.focus('chat');
   }
 
   scrollPages(pages: number): void {
     if (!this.approvalBar()?.scrollPages(pages)) this.transcript.scrollPages(pages);
   }
 
-  paint(width: number, height: number): Picture {
+  dropChip(): void {
+    this.droppedChip = this.around.chip()?.label;
+  }
+
+  send(text: string): void {
+    this.transcript.following = true;
+    this.session.submit({ text, editor: this.chip()?.read() });
+  }
+
+  paint(width: number, height: number, focused: boolean): Picture {
     const composer = this.composer.paint(width, Math.max(1, Math.min(MAX_COMPOSER_ROWS, Math.floor(height / 3))));
-    const queue = this.queueLines(width);
-    const free = height - composer.lines.length - queue.length - 1;
-    const panel = this.approvalBar()?.lines(width, Math.floor(free * 0.8)) ?? this.setup.lines(width);
+    const extras = [...this.queueLines(width), ...this.composer.completions.lines(width), ...this.chipLines(width)];
+    const free = height - composer.lines.length - extras.length - 1;
+    const panel = this.approvalBar()?.lines(width, Math.floor(free * 0.8), focused) ?? this.around.setup.lines(width);
     const note = this.transcript.following ? '' : ` more below: ${hintFor('pageDown')} `;
     const rule = (text = ''): Line => [span(`──${text}`.padEnd(width, '─'), theme.faint)];
-    const bottom = [rule(note), ...(panel.length ? [...panel, rule()] : []), ...queue, ...composer.lines].slice(
+    const bottom = [rule(note), ...(panel.length ? [...panel, rule()] : []), ...extras, ...composer.lines].slice(
       -height,
     );
 
     const rows = height - bottom.length;
+    const streaming = this.session.phase === 'writing' || this.session.phase === 'thinking';
     const top = this.session.items.length
-      ? this.transcript.lines(width, rows, this.session.phase === 'writing' || this.session.phase === 'thinking')
-      : wrap([span(WELCOME, theme.faint)], width).slice(0, rows);
+      ? this.transcript.lines(width, rows, streaming)
+      : welcome(width).slice(0, rows);
     const padding: Line[] = new Array(rows - top.length).fill([]);
     const cursor = { x: composer.cursor.x, y: height - composer.lines.length + composer.cursor.y };
-    return { lines: [...top, ...padding, ...bottom], cursor };
+    return {
+      lines: [...top, ...padding, ...bottom],
+      cursor: this.transcript.selected === undefined ? cursor : undefined,
+    };
+  }
+
+  private submit(): unknown {
+    const text = this.composer.text.trim();
+    if (!text) return undefined;
+    // A path such as /etc/hosts starts a message, not a command.
+    const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(text) ?? [];
+    const command = commands().find(({ slash }) => name && slash === name.toLowerCase());
+    if (name && !command) throw new Failure(`There is no command /${name}. /help lists them.`);
+    const shellCommand = /^!\s*(\S.*)/s.exec(text)?.[1];
+    if (shellCommand && this.session.conversation.busy)
+      throw new Failure('The agent is working. Use the terminal pane meanwhile.');
+
+    this.composer.take();
+    setImmediate(() => this.around.remember(text));
+    if (command) return this.host.run(command.id, argument);
+    this.transcript.following = true;
+    return shellCommand
+      ? this.session.perform((conversation) => conversation.runUserCommand(shellCommand))
+      : this.send(text);
+  }
+
+  private chip(): FileChip | undefined {
+    const chip = this.around.chip();
+    if (chip && chip.label !== this.droppedChip) this.droppedChip = undefined;
+    return this.droppedChip === undefined ? chip : undefined;
   }
 
   private approvalBar(): ApprovalBar | undefined {
     const request = this.session.approval;
     if (request !== this.bar?.request) {
       const answer = (given: Answer, reason?: string) => this.answer(given, reason);
-      this.bar = request && new ApprovalBar(request, this.composer, answer, this.invalidate);
+      this.bar = request && new ApprovalBar(request, this.composer, answer, this.host.display.invalidate);
     }
     return this.bar;
+  }
+
+  private chipLines(width: number): Line[] {
+    const chip = this.chip();
+    return chip
+      ? [spread([label(`[${chip.label}]`, theme.accent)], [span(`${hintFor('dropFile')} removes`, theme.faint)], width)]
+      : [];
   }
 
   private queueLines(width: number): Line[] {
     const { queue } = this.session;
     const hidden = Math.max(0, queue.length - MAX_QUEUE_ROWS);
-    return queue.slice(hidden).map((text, index) => {
-      const label = queue.length > 1 ? `queued ${hidden + index + 1}: ` : 'queued: ';
-      return truncate([span(label, theme.warning), span(stripControls(oneLine(text, width)), theme.faint)], width);
+    return queue.slice(hidden).map(({ text }, index) => {
+      const place = queue.length > 1 ? `queued ${hidden + index + 1}: ` : 'queued: ';
+      const line = truncate(
+        [span(place, theme.warning), span(stripControls(oneLine(text, width)), theme.faint)],
+        width,
+      );
+      return wrapProse(line, width)[0] ?? [];
     });
   }
+}
+
+function welcome(width: number): Line[] {
+  const text = `Ask for a change, or about the code. Edits and commands wait for your approval.
+
+/ lists commands, @ attaches a file, and ! runs a command of your own.`;
+  return wrap([span(text, theme.faint)], width);
 }

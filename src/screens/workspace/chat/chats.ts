@@ -1,41 +1,50 @@
 import type { Conversation } from '../../../agent/conversation.ts';
-import type { NoticeLevel } from '../../../agent/events.ts';
-import { Failure } from '../../../services/errors.ts';
-import { PERMISSION_MODES, SETTINGS } from '../../../services/settings/schema.ts';
-import { parseSetting } from '../../../services/settings/settings.ts';
-import type { ConversationSummary } from '../../../services/store/conversations.ts';
-import { localTime } from '../../../services/text/wording.ts';
-import type { Display } from '../../terminal/display.ts';
-import { pick } from '../../widgets/picker.tsx';
-import { hintFor } from '../commands.ts';
+import type { AgentEvent, NoticeLevel } from '../../../agent/events.ts';
+import type { Model } from '../../../services/models/types.ts';
+import type { ConversationStore } from '../../../services/store/conversations.ts';
+import type { PromptHistory } from '../../../services/store/prompt-history.ts';
+import type { FileChip } from '../editor/editor-pane.ts';
 import type { Connection } from '../models/connection.ts';
 import type { SetupPanel } from '../models/setup-panel.ts';
-import { contextReport } from '../reports.ts';
+import type { Host } from '../pane.ts';
 import { ChatPane } from './chat-pane.ts';
-import type { Composer } from './composer.ts';
+import { Composer } from './composer.ts';
 import { ChatSession } from './session.ts';
 
 /** The project's conversations, as the app provides them. */
 export interface ConversationSource {
-  /** Without an id it starts one. */
-  open(id: string | undefined, warn: (message: string) => void): Conversation;
-  list(): ConversationSummary[];
-  find(id: string): ConversationSummary;
+  store: ConversationStore;
+  history: PromptHistory;
+  /** Opens a stored conversation by its id, or starts one with some events. */
+  open(from: string | AgentEvent[] | undefined, warn: (message: string) => void): Conversation;
   systemPromptNames(): string[];
   chooseSystemPrompt(name: string): string;
   warmUp: boolean;
 }
 
-/** The conversation on screen, and what the user can do with it. */
+/** The rest of the workspace, as the chats see it. */
+export interface Neighbours {
+  chip(): FileChip | undefined;
+  fileNames(): Promise<string[]>;
+  onChange(event: AgentEvent | undefined, onScreen: boolean): void;
+}
+
+const COLD_AFTER_MS = 5 * 60_000;
+
+/** The open conversations of a project: one on screen, and any number working in the background. */
 export class Chats {
   pane: ChatPane;
+  /** Counts the moments at which the stored list may have changed. */
+  turns = 0;
+  private panes: ChatPane[] = [];
+  private lastUsedAt = 0;
 
   constructor(
     private readonly source: ConversationSource,
     private readonly connection: Connection,
-    private readonly composer: Composer,
     private readonly setup: SetupPanel,
-    private readonly display: Display,
+    private readonly neighbours: Neighbours,
+    private readonly host: Host,
     firstId?: string,
   ) {
     this.pane = this.createPane(firstId);
@@ -45,72 +54,115 @@ export class Chats {
     return this.pane.session;
   }
 
+  get sessions(): ChatSession[] {
+    return this.panes.map(({ session }) => session);
+  }
+
+  sessionOf(id: string): ChatSession | undefined {
+    return this.sessions.find(({ conversation }) => conversation.id === id);
+  }
+
   /** What the user asks for is shown to them, wherever they had scrolled to. */
   tell(level: NoticeLevel, text: string): void {
     this.pane.transcript.following = true;
     this.session.notify(level, text);
   }
 
-  switchTo(id?: string): void {
-    this.requireIdle();
-    const previous = this.session;
-    this.pane = this.createPane(id);
-    this.session.conversation.setMode(previous.conversation.mode);
-    previous.close();
-    this.session.setModel(this.connection.model);
+  setModel(model: Model | undefined): void {
+    for (const session of this.sessions) session.setModel(model);
+    void this.warmUp();
   }
 
-  async resume(typed: string): Promise<void> {
-    this.requireIdle();
-    const choices = this.source
-      .list()
-      .map(({ id, title, updatedAt }) => ({ label: title, detail: localTime(updatedAt), value: id }));
-    if (choices.length === 0) throw new Failure('This project has no earlier conversation.');
-    const id = typed ? this.source.find(typed).id : await pick(this.display, 'Resume', choices);
-    if (id) this.switchTo(id);
+  /** `from` is a stored conversation's id, or the events that a new one starts with. */
+  switchTo(from?: string | AgentEvent[]): void {
+    const previous = this.pane;
+    const open = this.panes.find(({ session }) => session.conversation.id === from);
+    this.pane = open ?? this.createPane(from);
+    if (!open) {
+      this.session.conversation.setMode(previous.session.conversation.mode);
+      this.session.setModel(this.connection.model);
+    }
+    // One that was never stored cannot be found again, so its draft moves on.
+    if (
+      previous !== this.pane &&
+      previous.session.conversation.events.length === 0 &&
+      !previous.session.conversation.busy
+    ) {
+      this.remove(previous);
+      if (previous.composer.text) this.pane.composer.restore(previous.composer.text);
+    }
+    this.neighbours.onChange(undefined, true);
+    // The next message may follow at once, and then needs no warm-up.
+    setImmediate(() => this.warmUp());
   }
 
-  setMode(typed: string): void {
-    const { conversation } = this.session;
-    const next = PERMISSION_MODES[(PERMISSION_MODES.indexOf(conversation.mode) + 1) % PERMISSION_MODES.length];
-    conversation.setMode(parseSetting(SETTINGS.permissionMode, typed || next, '/mode'));
+  /** Closes a conversation that is about to be deleted. */
+  forget(id: string): void {
+    const pane = this.panes.find(({ session }) => session.conversation.id === id);
+    if (pane === this.pane) this.switchTo();
+    if (pane) this.remove(pane);
   }
 
-  async chooseSystemPrompt(typed: string): Promise<void> {
-    const choices = this.source.systemPromptNames().map((name) => ({ label: name, value: name }));
-    const name = typed || (await pick(this.display, 'System prompt', choices));
-    if (!name) return;
-    this.session.conversation.setSystemPrompt(this.source.chooseSystemPrompt(name));
-    this.tell('info', `System prompt for this project: ${name}`);
+  /** Never while another conversation works, whose cache it would evict. */
+  async warmUp(): Promise<void> {
+    this.lastUsedAt = performance.now();
+    if (!this.source.warmUp || !this.connection.model || this.sessions.some(({ conversation }) => conversation.busy))
+      return;
     await this.session.warmUp();
+    await this.connection.afterUse(false);
   }
 
-  showContext(): void {
-    const { context, conversation } = this.session;
-    if (!context) throw new Failure('No model is connected.');
-    this.tell('info', contextReport(conversation.breakdown(), context.window));
+  /** Keeps text for Up to recall, so that clearing a draft or quitting loses nothing. */
+  remember(text: string, { conversation } = this.session): void {
+    if (text.trim()) this.host.attempt(() => this.source.history.add(text, conversation.id));
   }
 
-  async compact(): Promise<void> {
-    this.requireIdle();
-    await this.session.compact();
+  close(): void {
+    for (const { session, composer } of this.panes) {
+      session.close();
+      this.remember(composer.text, session);
+    }
   }
 
-  private requireIdle(): void {
-    if (this.session.conversation.busy)
-      throw new Failure(`The agent is working. Wait, or press ${hintFor('interrupt')}.`);
+  private remove(pane: ChatPane): void {
+    pane.session.close();
+    this.panes = this.panes.filter((other) => other !== pane);
   }
 
-  private createPane(id?: string): ChatPane {
+  private createPane(from?: string | AgentEvent[]): ChatPane {
+    const { source, neighbours, host } = this;
     const warnings: string[] = [];
-    const conversation = this.source.open(id, (text) => warnings.push(text));
+    const conversation = source.open(from, (text) => warnings.push(text));
+    const composer = new Composer(() => source.history.recent(), neighbours.fileNames, host.display.invalidate);
     const listener = {
-      onChange: this.display.invalidate,
-      onModelUsed: (answered: boolean) => void this.connection.afterUse(answered),
-      onUnsent: (texts: string[]) => this.composer.restore(texts.join('\n')),
+      onChange: (event?: AgentEvent) => this.onChange(conversation, event),
+      onUnsent: (texts: string[]) => composer.restore(texts.join('\n')),
     };
-    const session = new ChatSession(conversation, listener, this.source.warmUp);
-    for (const text of warnings) session.notify('warning', text);
-    return new ChatPane(session, this.composer, this.setup, this.display.invalidate);
+    const session = new ChatSession(
+      conversation,
+      listener,
+      typeof from === 'string' ? source.store.find(from).title : undefined,
+    );
+    session.items.push(...warnings.map((text) => ({ kind: 'notice', level: 'warning', text }) as const));
+    const around = {
+      setup: this.setup,
+      chip: neighbours.chip,
+      // After a long pause the server may have unloaded the model, or served someone else.
+      onTyping: () => performance.now() - this.lastUsedAt > COLD_AFTER_MS && this.warmUp(),
+      remember: (text: string) => this.remember(text, session),
+    };
+    const pane = new ChatPane(session, composer, around, host);
+    this.panes.push(pane);
+    return pane;
+  }
+
+  private onChange(conversation: Conversation, event?: AgentEvent): void {
+    if (event?.type === 'phase' && (event.phase === 'reading' || event.phase === 'idle')) this.turns++;
+    if (event?.type === 'reply') {
+      this.lastUsedAt = performance.now();
+      void this.connection.afterUse(true);
+    }
+    this.neighbours.onChange(event, conversation === this.session.conversation);
+    this.host.display.invalidate();
   }
 }

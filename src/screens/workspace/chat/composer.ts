@@ -5,6 +5,7 @@ import type { Key } from '../../terminal/key-decoder.ts';
 import { indent, span } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { TextArea } from '../../widgets/text-area.ts';
+import { Completions } from './completions.ts';
 
 const MAX_DRAFT = 1_000_000;
 const PROMPT = span('› ', theme.heading);
@@ -15,7 +16,15 @@ export class Composer {
   /** While browsing: the draft, then earlier messages from the newest. */
   private recalled?: { texts: string[]; index: number };
 
-  constructor(private readonly earlier: () => string[]) {}
+  readonly completions: Completions;
+
+  constructor(
+    private readonly earlier: () => string[],
+    fileNames: () => Promise<string[]>,
+    invalidate: () => void,
+  ) {
+    this.completions = new Completions(this.area.buffer, fileNames, invalidate);
+  }
 
   get text(): string {
     return this.area.buffer.text;
@@ -26,6 +35,7 @@ export class Composer {
     const { text, recalled } = this;
     this.area.buffer.set(recalled?.index ? (recalled.texts[0] ?? '') : '');
     this.recalled = undefined;
+    this.completions.update();
     return text;
   }
 
@@ -41,11 +51,14 @@ export class Composer {
     if (key.name === 'up' || key.name === 'down') {
       const step = key.name === 'up' ? -1 : 1;
       if (!this.area.moveRows(step)) this.recall(-step);
-    } else if (key.name === 'ctrl+j' || key.name === 'shift+enter') {
+    } else if (key.name === 'shift+enter') {
       this.area.buffer.insert('\n');
     } else {
       this.area.onKey(key);
     }
+    this.completions.update();
+    // A recalled command must not take Up and Down for its own list.
+    if (key.name === 'up' || key.name === 'down') this.completions.close();
   }
 
   paint(width: number, maxHeight: number): Required<Picture> {

@@ -1,11 +1,12 @@
 // How each kind of transcript item looks, answers aside.
-import { callLabel, type ToolItem, type TranscriptItem } from '../../../agent/transcript.ts';
+import { callLabel, type ToolItem, type TranscriptItem, USER_COMMAND } from '../../../agent/transcript.ts';
 import { showControls, stripControls } from '../../../services/text/safe-text.ts';
 import { clip, count, linesOf } from '../../../services/text/wording.ts';
-import { hanging, indent, type Line, span, truncate, wrap } from '../../terminal/line.ts';
+import { wrapProse } from '../../terminal/bidi.ts';
+import { hanging, indent, type Line, label, span, spread, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { diffLines } from '../../widgets/diff-lines.ts';
-import { hintFor } from '../commands.ts';
+import { hintFor } from '../keymap.ts';
 
 const NOTICES = {
   info: span('· ', theme.faint),
@@ -20,12 +21,14 @@ const TOOL_MARKS = {
 };
 const FOLDED = { user: 12, thinking: 4, diff: 24, output: 6 };
 
-/** `expanded` shows what is otherwise folded away. */
-export function itemLines(item: TranscriptItem, width: number, expanded: boolean): Line[] {
+export type Detail = 'least' | 'usual' | 'all';
+
+export function itemLines(item: TranscriptItem, width: number, detail: Detail): Line[] {
+  const expanded = detail === 'all';
   switch (item.kind) {
     case 'user': {
       const text = stripControls(expanded ? item.text : clip(item.text, FOLDED.user * width * 2));
-      const lines = wrap([span(text, theme.strong)], width - 2);
+      const lines = wrapProse([span(text, theme.strong)], width - 2);
       const attached = item.attached.map((file) => [span(`+ ${showControls(file)}`, theme.faint)]);
       return indent([...firstOf(lines, FOLDED.user, expanded), ...attached], span('› ', theme.heading));
     }
@@ -34,7 +37,7 @@ export function itemLines(item: TranscriptItem, width: number, expanded: boolean
       return hanging(mark, [span(stripControls(item.text), item.level === 'info' ? theme.plain : mark.style)], width);
     }
     case 'tool':
-      return toolLines(item, width, expanded);
+      return toolLines(item, width, detail);
     default:
       return thinkingLines(item.text.trim(), item.finished, width, expanded);
   }
@@ -48,19 +51,21 @@ function thinkingLines(text: string, finished: boolean, width: number, expanded:
   }
   // Cutting at a line's start keeps the wrapping steady as the text grows.
   const start = expanded ? 0 : text.lastIndexOf('\n', text.length - FOLDED.thinking * width) + 1;
-  const lines = wrap([span(stripControls(text.slice(start)), theme.faint)], width - 2);
+  const lines = wrapProse([span(stripControls(text.slice(start)), theme.faint)], width - 2);
   const bar = span('│ ', theme.faint);
   return [[span('▾ Thinking', theme.faint)], ...indent(expanded ? lines : lines.slice(-FOLDED.thinking), bar, bar)];
 }
 
-function toolLines(item: ToolItem, width: number, expanded: boolean): Line[] {
+function toolLines(item: ToolItem, width: number, detail: Detail): Line[] {
+  const expanded = detail === 'all';
   const { diff, state } = item;
-  const label = showControls(callLabel(item.call)).replaceAll('\n', '␊');
-  const counts = diff ? [span(`  +${diff.added}`, theme.added), span(` -${diff.removed}`, theme.removed)] : [];
-  const heading = [TOOL_MARKS[state], ...truncate([span(label)], width - (diff ? 14 : 2)), ...counts];
+  const counts = diff ? [span(`+${diff.added}`, theme.added), span(` -${diff.removed}`, theme.removed)] : [];
+  const mark = diff ? span(detail === 'least' ? '▸ ' : '▾ ', theme.success) : TOOL_MARKS[state];
+  const heading = spread([mark, label(callLabel(item.call))], counts, width);
+  if (detail === 'least') return [heading];
 
   const changes = diff ? diffLines(expanded ? diff.lines : diff.lines.slice(0, FOLDED.diff + 2), width - 2) : [];
-  const isCommand = item.call.name === 'run_command';
+  const isCommand = item.call.name === 'run_command' || item.call.name === USER_COMMAND;
   // A plain success says nothing that the heading does not; a longer report on an edit holds syntax errors.
   const telling = expanded || isCommand || state !== 'ok' || (diff !== undefined && item.output.includes('\n'));
   const rows = linesOf(telling ? item.output : '').map((row) => stripControls(row.slice(row.lastIndexOf('\r') + 1)));

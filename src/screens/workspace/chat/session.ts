@@ -1,22 +1,20 @@
+import type { Request } from '../../../agent/context/user-message.ts';
 import type { Conversation } from '../../../agent/conversation.ts';
-import type { AgentEvent, ApprovalEvent, NoticeLevel, Phase } from '../../../agent/events.ts';
+import type { AgentEvent, Answer, ApprovalEvent, NoticeLevel, Phase } from '../../../agent/events.ts';
 import { applyEvent, type TranscriptItem, transcriptOf } from '../../../agent/transcript.ts';
 import type { Model } from '../../../services/models/types.ts';
+import { oneLine } from '../../../services/text/wording.ts';
 
 export interface SessionListener {
-  onChange(): void;
-  /** The model has loaded or answered. */
-  onModelUsed(answered: boolean): void;
+  onChange(event?: AgentEvent): void;
   /** Queued messages that will not be sent after all. */
   onUnsent(texts: string[]): void;
 }
 
-const COLD_AFTER_MS = 5 * 60_000;
-
 /** One conversation as the screen knows it, with the messages that wait their turn. */
 export class ChatSession {
   readonly items: TranscriptItem[];
-  queue: string[] = [];
+  queue: Request[] = [];
   approval?: ApprovalEvent;
   phase: Phase = 'idle';
   /** When the turn began. */
@@ -25,37 +23,56 @@ export class ChatSession {
   tokensPerSecond?: number;
   warming = false;
   private connected = false;
-  private lastUsedAt = 0;
   private readonly unsubscribe: () => void;
 
   constructor(
     readonly conversation: Conversation,
     private readonly listener: SessionListener,
-    private readonly warmUpWanted: boolean,
+    private storedTitle?: string,
   ) {
     this.items = transcriptOf(conversation.events);
     this.unsubscribe = conversation.subscribe((event) => this.onEvent(event));
   }
 
+  get title(): string {
+    const first = this.items.find((item) => item.kind === 'user');
+    return this.storedTitle ?? (first ? oneLine(first.text, 60) : 'New chat');
+  }
+
+  setTitle(title: string): void {
+    this.storedTitle = title;
+  }
+
   /** Without a model, messages wait in the queue. */
   setModel(model: Model | undefined): void {
     this.connected = model !== undefined;
-    if (!model) return;
-    this.conversation.setModel(model);
-    this.sendNext();
-    void this.warmUp();
-  }
-
-  submit(text: string): void {
-    this.queue.push(text);
+    if (model) this.conversation.setModel(model);
     this.sendNext();
   }
 
-  async compact(): Promise<void> {
-    this.busySince = performance.now();
-    await this.conversation.compact();
+  submit(request: Request): void {
+    this.queue.push(request);
     this.sendNext();
-    await this.warmUp();
+  }
+
+  answer(token: string, answer: Answer, reason?: string): void {
+    if (!this.conversation.answer(token, answer, reason)) return;
+    this.approval = undefined;
+    this.listener.onChange();
+  }
+
+  /** Runs work other than a turn, and then whatever was queued meanwhile. */
+  async perform(work: (conversation: Conversation) => Promise<void>): Promise<void> {
+    if (!this.conversation.busy) this.busySince = performance.now();
+    await work(this.conversation);
+    this.sendNext();
+  }
+
+  async warmUp(): Promise<void> {
+    this.warming = true;
+    await this.conversation.warmUp();
+    this.warming = false;
+    this.listener.onChange();
   }
 
   /** Shows a line in the chat without storing it. */
@@ -64,8 +81,9 @@ export class ChatSession {
     this.listener.onChange();
   }
 
-  returnQueue(): void {
-    if (this.queue.length) this.listener.onUnsent(this.queue.splice(0));
+  interrupt(): void {
+    if (this.conversation.busy) this.conversation.interrupt();
+    else this.returnQueue();
   }
 
   close(): void {
@@ -74,29 +92,18 @@ export class ChatSession {
     this.conversation.close();
   }
 
-  /** After a long pause the server may have unloaded the model, or served someone else. */
-  onTyping(): void {
-    if (performance.now() - this.lastUsedAt > COLD_AFTER_MS) void this.warmUp();
-  }
-
-  async warmUp(): Promise<void> {
-    this.lastUsedAt = performance.now();
-    if (!this.warmUpWanted || !this.connected || this.conversation.busy) return;
-    this.warming = true;
-    await this.conversation.warmUp();
-    this.warming = false;
-    this.listener.onModelUsed(false);
-    this.listener.onChange();
+  private returnQueue(): void {
+    if (this.queue.length) this.listener.onUnsent(this.queue.splice(0).map(({ text }) => text));
   }
 
   private sendNext(): void {
-    const text = this.connected && !this.conversation.busy ? this.queue.shift() : undefined;
-    if (text === undefined) return;
+    const request = this.connected && !this.conversation.busy ? this.queue.shift() : undefined;
+    if (!request) return;
     this.busySince = performance.now();
     const shown = this.items.length;
-    void this.conversation.send(text).then(({ status }) => {
+    void this.conversation.send(request).then(({ status }) => {
       const refused = !this.items.slice(shown).some((item) => item.kind === 'user');
-      if (refused) this.queue.unshift(text);
+      if (refused) this.queue.unshift(request);
       // What was queued rested on this turn going well.
       if (status === 'interrupted' || status === 'error') this.returnQueue();
       this.sendNext();
@@ -110,11 +117,7 @@ export class ChatSession {
     if (event.type === 'tool_result') this.approval = undefined;
     if (event.type === 'context') this.context = event;
     if (event.type === 'phase') this.phase = event.phase;
-    if (event.type === 'reply') {
-      this.tokensPerSecond = event.tokensPerSecond ?? this.tokensPerSecond;
-      this.lastUsedAt = performance.now();
-      this.listener.onModelUsed(true);
-    }
-    this.listener.onChange();
+    if (event.type === 'reply') this.tokensPerSecond = event.tokensPerSecond ?? this.tokensPerSecond;
+    this.listener.onChange(event);
   }
 }

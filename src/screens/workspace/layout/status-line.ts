@@ -1,13 +1,13 @@
-import type { Phase } from '../../agent/events.ts';
-import { showControls } from '../../services/text/safe-text.ts';
-import { grouped } from '../../services/text/wording.ts';
-import type { Painter, Picture } from '../terminal/canvas.tsx';
-import { type Line, lineWidth, span, truncate } from '../terminal/line.ts';
-import { theme } from '../terminal/theme.ts';
-import { gauge } from '../widgets/gauge.ts';
-import type { ChatSession } from './chat/session.ts';
-import { hintFor } from './commands.ts';
-import type { Connection } from './models/connection.ts';
+import type { Phase } from '../../../agent/events.ts';
+import { showControls } from '../../../services/text/safe-text.ts';
+import { grouped } from '../../../services/text/wording.ts';
+import type { Painter, Picture } from '../../terminal/canvas.tsx';
+import { type Line, lineWidth, span, truncate } from '../../terminal/line.ts';
+import { theme } from '../../terminal/theme.ts';
+import { gauge } from '../../widgets/gauge.ts';
+import type { ChatSession } from '../chat/session.ts';
+import { hintFor } from '../keymap.ts';
+import type { Connection } from '../models/connection.ts';
 
 const PHASES: Record<Phase, string> = {
   idle: 'ready',
@@ -24,8 +24,6 @@ const MIN_NAME = 12;
 
 /** Model, mode, phase with elapsed time, context use and speed. */
 export class StatusLine implements Painter {
-  /** Shown instead, until the next key. */
-  message?: string;
   private clock?: NodeJS.Timeout;
 
   constructor(
@@ -35,7 +33,6 @@ export class StatusLine implements Painter {
   ) {}
 
   paint(width: number): Picture {
-    if (this.message) return { lines: [[span(this.message, theme.attention)]] };
     const session = this.session();
     const { model, chooser } = this.connection;
     const speed = session.tokensPerSecond ? [span(`${grouped(session.tokensPerSecond)} tok/s`)] : [];
@@ -48,7 +45,7 @@ export class StatusLine implements Painter {
       model ? theme.accent : theme.faint,
     );
     const line = [...truncate([name], Math.max(MIN_NAME, width - lineWidth(rest))), ...rest];
-    const hint = [GAP, span(`${hintFor('interrupt')} interrupts`, theme.faint)];
+    const hint = [GAP, span(`${hintFor('stop')} interrupts`, theme.faint)];
     const hasRoom = lineWidth(line) + lineWidth(hint) <= width;
     return { lines: [session.conversation.busy && hasRoom ? [...line, ...hint] : line] };
   }

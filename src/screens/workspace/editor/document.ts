@@ -1,0 +1,165 @@
+import { history, isolateHistory } from '@codemirror/commands';
+import { EditorState, type Text, Transaction, type TransactionSpec } from '@codemirror/state';
+import { hashOf } from '../../../agent/tools/file-state.ts';
+import { Failure } from '../../../services/errors.ts';
+import { writeAtomically } from '../../../services/files/atomic-write.ts';
+import type { ProjectFolder } from '../../../services/files/project-folder.ts';
+import { type Encoding, encodeText, readTextIfPresent, type TextFile } from '../../../services/files/text-file.ts';
+import { hunksBetween } from '../../../services/text/diff.ts';
+import { indentUnit } from '../../../services/text/indentation.ts';
+import { joinLike, lineEndingOf } from '../../../services/text/line-endings.ts';
+import { grouped } from '../../../services/text/wording.ts';
+import { Folds } from './folds.ts';
+
+/** Work that was not saved, and the state of the file that it started from. */
+export interface Unsaved {
+  text: string;
+  base?: string;
+}
+
+const MAX_LINE = 50_000;
+const INDENT_SAMPLE_LINES = 2000;
+
+/** A file in the editor. Its lines end in LF here; saving gives them back their own endings. */
+export class Document {
+  state: EditorState;
+  readonly folds = new Folds();
+  readonly indent: string;
+  /** The file has changed under unsaved work. */
+  conflicted = false;
+  /** The file as last read or written; undefined while there is none. */
+  private disk?: TextFile;
+  private savedDoc: Text;
+
+  constructor(
+    public name: string,
+    private readonly folder: ProjectFolder,
+    private readonly onEdit: () => void,
+    unsaved?: Unsaved,
+  ) {
+    this.disk = unsaved ? this.readIfReadable() : this.read();
+    if (!this.disk && !unsaved) throw new Failure(`${name} does not exist.`);
+    const extensions = [history(), EditorState.lineSeparator.of('\n')];
+    this.state = EditorState.create({ doc: withLf(this.disk?.text ?? ''), extensions });
+    this.savedDoc = this.state.doc;
+    this.indent = indentUnit(this.doc.sliceString(0, 100_000).split('\n', INDENT_SAMPLE_LINES)) ?? '  ';
+    if (unsaved) {
+      this.replaceAll(unsaved.text);
+      this.conflicted = this.dirty && unsaved.base !== this.unsaved().base;
+    }
+  }
+
+  get doc(): Text {
+    return this.state.doc;
+  }
+
+  get dirty(): boolean {
+    return !this.doc.eq(this.savedDoc);
+  }
+
+  get missing(): boolean {
+    return this.disk === undefined;
+  }
+
+  readonly dispatch = (change: Transaction | TransactionSpec): void => {
+    const transaction = change instanceof Transaction ? change : this.state.update(change);
+    this.state = transaction.state;
+    this.folds.follow(transaction);
+    if (transaction.docChanged) this.onEdit();
+  };
+
+  unsaved(): Unsaved {
+    return { text: this.doc.toString(), base: this.disk && hashOf(this.disk.text) };
+  }
+
+  /** The file's lines as they are on disk now. */
+  diskLines(): string[] {
+    return withLf(this.readIfReadable()?.text ?? '').split('\n');
+  }
+
+  /** Takes a change on disk into a clean buffer. Unsaved work is only marked as in conflict. */
+  sync(): void {
+    const current = this.readIfReadable();
+    if (current?.text === this.disk?.text) {
+      this.disk = current;
+      this.conflicted &&= this.dirty;
+    } else if (!current) {
+      this.disk = undefined;
+    } else if (this.dirty && withLf(current.text) !== this.doc.toString()) {
+      this.conflicted = true;
+    } else {
+      this.reload();
+    }
+  }
+
+  /** Replaces the buffer with the file, in a step that can be undone. */
+  reload(): void {
+    this.disk = this.read();
+    this.replaceAll(withLf(this.disk?.text ?? ''));
+    this.savedDoc = this.doc;
+    this.conflicted = false;
+    this.onEdit();
+  }
+
+  /** Whether saving would overwrite something that the user has not seen. */
+  wouldOverwrite(): boolean {
+    this.sync();
+    const isUnreadable = this.missing && this.folder.exists(this.name);
+    return this.conflicted || isUnreadable;
+  }
+
+  canEncode(): boolean {
+    return this.disk?.encoding !== 'latin1' || !/[^\x00-\xff]/.test(this.doc.toString());
+  }
+
+  textToSave(): string {
+    const old = this.disk?.text ?? '';
+    return joinLike(old, this.doc.toJSON(), lineEndingOf(old));
+  }
+
+  save(encoding: Encoding = this.disk?.encoding ?? 'utf8'): void {
+    const file = { text: this.textToSave(), encoding };
+    writeAtomically(this.folder.resolve(this.name).real, encodeText(file, this.name));
+    this.disk = file;
+    this.savedDoc = this.doc;
+    this.conflicted = false;
+    this.onEdit();
+  }
+
+  private read(): TextFile | undefined {
+    const file = readTextIfPresent(this.folder.resolve(this.name).real, this.name);
+    if (file?.text.split('\n').some((line) => line.length > MAX_LINE)) {
+      throw new Failure(
+        `${this.name} has a line of over ${grouped(MAX_LINE)} characters, which is too long to edit here.`,
+      );
+    }
+    return file;
+  }
+
+  private readIfReadable(): TextFile | undefined {
+    try {
+      return this.read();
+    } catch {
+      // It has become binary, too large or forbidden.
+      return undefined;
+    }
+  }
+
+  /** Only lines that differ are touched, so that the caret and folds stay with their text. */
+  private replaceAll(text: string): void {
+    const { doc } = this;
+    const withEndings = (whole: string) => whole.split(/(?<=\n)/);
+    const lines = withEndings(text);
+    const offsetOf = (index: number) => (index < doc.lines ? doc.line(index + 1).from : doc.length);
+    const changes = hunksBetween(withEndings(doc.toString()), lines).map(({ old, removed, at, added }) => ({
+      from: offsetOf(old),
+      to: offsetOf(old + removed),
+      insert: lines.slice(at, at + added).join(''),
+    }));
+    this.dispatch({ changes, annotations: isolateHistory.of('full') });
+  }
+}
+
+export function withLf(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}

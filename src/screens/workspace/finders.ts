@@ -1,0 +1,36 @@
+// Dialogs that find a place in the project.
+import { searchText } from '../../services/files/search.ts';
+import { rank } from '../../services/text/rank.ts';
+import type { Display } from '../terminal/display.ts';
+import { search } from '../widgets/picker.tsx';
+import type { ProjectFiles } from './project-files.ts';
+
+export interface Place {
+  file: string;
+  line?: number;
+}
+
+const MAX_CHOICES = 500;
+
+/** `name:12` opens at a line. */
+export function findFile(display: Display, files: ProjectFiles): Promise<Place | undefined> {
+  return search<Place>(display, 'Open a file', async (typed) => {
+    const [, query = '', line] = /^(.*?)(?::(\d*))?$/s.exec(typed) ?? [];
+    const found = rank(query, await files.names(), (name) => name).slice(0, MAX_CHOICES);
+    return found.map((file) => ({ label: file, value: { file, line: Number(line) || undefined } }));
+  });
+}
+
+/** Plain text, in which letter case matters only if there is a capital. */
+export function findText(display: Display, { folder }: ProjectFiles): Promise<Place | undefined> {
+  return search<Place>(display, 'Search the project', async (pattern, signal) => {
+    if (!pattern.trim()) return [];
+    const { items } = await searchText(
+      folder,
+      folder.resolve('.'),
+      { pattern, literal: true, smartCase: true },
+      signal,
+    );
+    return items.map(({ file, line, text }) => ({ label: `${file}:${line}  ${text.trim()}`, value: { file, line } }));
+  });
+}

@@ -1,0 +1,59 @@
+// The command table with the user's own bindings applied.
+import type { Key } from '../terminal/key-decoder.ts';
+import { keyLabel, physicalKey } from '../terminal/key-names.ts';
+import { type Command, type CommandId, type Scope, TABLE } from './commands.ts';
+
+export interface BoundCommand extends Command {
+  id: CommandId;
+  scope: Scope;
+}
+
+const DEFAULTS = Object.entries(TABLE).flatMap(([scope, commands]) =>
+  Object.entries(commands).map(([id, command]) => ({ id, scope, ...command }) as BoundCommand),
+);
+
+let bound = DEFAULTS;
+
+export function commands(): BoundCommand[] {
+  return bound;
+}
+
+export function commandById(id: CommandId): BoundCommand {
+  return bound.find((command) => command.id === id) as BoundCommand;
+}
+
+/** Applies `keys.COMMAND` settings, and gives the names among them that are no command. */
+export function rebind(bindings: Record<string, string>): string[] {
+  const claims = DEFAULTS.filter(({ id }) => bindings[id]);
+  bound = DEFAULTS.map((command) => {
+    const own = bindings[command.id];
+    if (own) return { ...command, key: own === 'none' ? undefined : own };
+    // A key that the user gave to one command is taken from the others that it would compete with.
+    const taken = claims.some(
+      ({ id, scope }) => bindings[id] === command.key && (scope === command.scope || scope === 'global'),
+    );
+    return taken ? { ...command, key: undefined } : command;
+  });
+  return Object.keys(bindings).filter((name) => !DEFAULTS.some(({ id }) => id === name));
+}
+
+/** The command for a key. Earlier scopes win. */
+export function commandForKey(key: Key, scopes: Scope[]): BoundCommand | undefined {
+  const name = physicalKey(key.name);
+  return scopes.flatMap((scope) => bound.filter((command) => command.scope === scope && command.key === name))[0];
+}
+
+/** Every way to reach a command, the quickest first. */
+export function routesTo({ key, leader, slash, takes }: Command): string[] {
+  const leaderKey = commandById('menu').key;
+  const routes = [
+    key && keyLabel(key),
+    leader && leaderKey && `${keyLabel(leaderKey)} ${leader}`,
+    slash && `/${slash}${takes ? ` [${takes}]` : ''}`,
+  ];
+  return routes.filter((route) => route !== undefined);
+}
+
+export function hintFor(id: CommandId): string {
+  return routesTo(commandById(id))[0] ?? routesTo(commandById('palette'))[0] ?? '';
+}

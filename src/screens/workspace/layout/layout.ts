@@ -1,0 +1,101 @@
+import type { PaneId } from '../pane.ts';
+
+/** The part of the layout that a project remembers. */
+export interface LayoutState {
+  shown: Record<PaneId, boolean>;
+  sidebarColumns: number;
+  /** Shares of the screen's width and height. */
+  chatShare: number;
+  shellShare: number;
+  zoomed: boolean;
+}
+
+export type Arrangement = 'auto' | 'split' | 'tabs';
+
+export const PANE_ORDER: PaneId[] = ['sidebar', 'editor', 'shell', 'chat'];
+const SPLIT_FROM_COLUMNS = 110;
+const MIN_CENTRE = 24;
+const STEP = 0.05;
+
+/** Which panes show, how large they are, and which has the keyboard. */
+export class Layout {
+  focused: PaneId = 'chat';
+  readonly state: LayoutState;
+  private previous: PaneId = 'chat';
+  private width = 0;
+
+  constructor(
+    public arrangement: Arrangement,
+    stored: LayoutState | undefined,
+    private readonly onChange: () => void,
+  ) {
+    const shown = { sidebar: true, editor: true, shell: false, chat: true };
+    this.state = stored ?? { shown, sidebarColumns: 30, chatShare: 0.38, shellShare: 0.35, zoomed: false };
+    this.focused = PANE_ORDER.findLast((pane) => this.state.shown[pane]) ?? 'chat';
+  }
+
+  /** One pane fills the screen, and the header shows the others as tabs. */
+  get isTabbed(): boolean {
+    return this.state.zoomed || !this.isSplit;
+  }
+
+  get isSplit(): boolean {
+    return this.arrangement === 'auto' ? this.width >= SPLIT_FROM_COLUMNS : this.arrangement === 'split';
+  }
+
+  isVisible(pane: PaneId): boolean {
+    return this.isTabbed ? pane === this.focused : this.state.shown[pane];
+  }
+
+  /** The columns of each side and of the centre, and the terminal's rows. A hidden part gets none. */
+  measure(width: number, height: number) {
+    this.width = width;
+    const has = (pane: PaneId) => this.isVisible(pane);
+    const hasCentre = has('editor') || has('shell');
+    const sidebar = has('sidebar')
+      ? hasCentre || has('chat')
+        ? Math.min(this.state.sidebarColumns, Math.floor(width * 0.4))
+        : width
+      : 0;
+    const widest = width - sidebar - (hasCentre ? MIN_CENTRE : 0);
+    const chat = has('chat') ? (hasCentre ? Math.min(widest, Math.round(width * this.state.chatShare)) : widest) : 0;
+    const shell = has('shell') ? (has('editor') ? Math.max(4, Math.round(height * this.state.shellShare)) : height) : 0;
+    return { sidebar, chat, centre: width - sidebar - chat, shell };
+  }
+
+  focus(pane: PaneId): void {
+    const moves = !this.isVisible(pane) || !this.state.shown[pane];
+    if (pane !== this.focused) this.previous = this.focused;
+    this.focused = pane;
+    this.state.shown[pane] = true;
+    if (moves) this.onChange();
+  }
+
+  toggle(pane: PaneId): void {
+    if (!this.isVisible(pane)) {
+      this.focus(pane);
+      return;
+    }
+    const others = [this.previous, ...PANE_ORDER.toReversed()].filter((other) => other !== pane);
+    const next = others.find((other) => this.state.shown[other]);
+    if (!next) return;
+    if (this.focused === pane) this.focused = next;
+    // As a tab it is merely left, and is still there when the screen grows.
+    this.state.shown[pane] = this.isTabbed;
+    this.onChange();
+  }
+
+  toggleZoom(): void {
+    this.state.zoomed = !this.state.zoomed;
+    this.onChange();
+  }
+
+  resize(direction: 1 | -1): void {
+    const { state, focused } = this;
+    const share = (value: number, change: number) => Math.max(0.2, Math.min(0.8, value + change * STEP));
+    if (focused === 'sidebar') state.sidebarColumns = Math.max(16, Math.min(80, state.sidebarColumns + direction * 4));
+    else if (focused === 'shell' && state.shown.editor) state.shellShare = share(state.shellShare, direction);
+    else state.chatShare = share(state.chatShare, focused === 'chat' ? direction : -direction);
+    this.onChange();
+  }
+}

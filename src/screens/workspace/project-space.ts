@@ -1,0 +1,183 @@
+import type { AgentEvent } from '../../agent/events.ts';
+import { Debounce } from '../../services/debounce.ts';
+import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import type { ModelChooser } from '../../services/models/model-chooser.ts';
+import type { Settings } from '../../services/settings/settings.ts';
+import type { ProjectState } from '../../services/store/project-state.ts';
+import type { Project } from '../../services/store/projects.ts';
+import { chatHandlers } from './chat/chat-commands.ts';
+import { Chats, type ConversationSource } from './chat/chats.ts';
+import { MessageActions } from './chat/message-actions.ts';
+import type { Handlers, Scope } from './commands.ts';
+import { AgentFollower } from './editor/agent-follower.ts';
+import { EditorPane } from './editor/editor-pane.ts';
+import { TabList, type TabsState } from './editor/tab-list.ts';
+import { framed } from './layout/framed-pane.ts';
+import { Header } from './layout/header.ts';
+import { Layout, type LayoutState } from './layout/layout.ts';
+import { StatusLine } from './layout/status-line.ts';
+import type { Parts } from './layout/workspace-view.tsx';
+import { Connection } from './models/connection.ts';
+import { ModelActions } from './models/model-actions.ts';
+import { SetupPanel } from './models/setup-panel.ts';
+import type { Host, Pane, PaneId } from './pane.ts';
+import { ProjectFiles } from './project-files.ts';
+import { ShellPane } from './shell/shell-pane.ts';
+import { ChatsTab } from './sidebar/chats-tab.ts';
+import { FileTree, type TreeState } from './sidebar/file-tree.ts';
+import { FilesTab } from './sidebar/files-tab.ts';
+import { type ProjectSwitcher, ProjectsTab } from './sidebar/projects-tab.ts';
+import { Sidebar, type SidebarTab } from './sidebar/sidebar.ts';
+
+/** A project as the app hands it to the workspace. */
+export interface OpenedProject extends Project {
+  folder: ProjectFolder;
+  settings: Settings;
+  state: ProjectState;
+  chooser: ModelChooser;
+  conversations: ConversationSource;
+  firstConversation?: string;
+}
+
+interface Remembered {
+  layout?: LayoutState;
+  sidebar?: SidebarTab;
+  tree?: TreeState;
+  tabs?: TabsState;
+}
+
+const STATE_KEY = 'workspace';
+const REMEMBER_QUIET_MS = 1000;
+
+/** The panes of one project, joined together. It keeps running while another project is on screen. */
+export class ProjectSpace {
+  readonly layout: Layout;
+  readonly files: ProjectFiles;
+  readonly tabs: TabList;
+  readonly editor: EditorPane;
+  readonly chats: Chats;
+  readonly models: ModelActions;
+  readonly sidebar: Sidebar;
+  readonly parts: Parts;
+  readonly handlers: Handlers<Exclude<Scope, 'global'>>;
+  /** Called after anything that may have changed what the project remembers. */
+  readonly remembering = new Debounce(() => this.host.attempt(() => this.remember()), REMEMBER_QUIET_MS);
+  private readonly connection: Connection;
+  private readonly follower: AgentFollower;
+  private readonly shell: ShellPane;
+  private readonly tree: FileTree;
+  private remembered: Remembered;
+
+  constructor(
+    readonly project: OpenedProject,
+    switcher: ProjectSwitcher,
+    private readonly host: Host,
+  ) {
+    const { display } = host;
+    const { settings, state, conversations } = project;
+    this.remembered = state.get(STATE_KEY) ?? {};
+    this.layout = new Layout(settings.get('layout'), structuredClone(this.remembered.layout), () => display.relayout());
+    this.files = new ProjectFiles(project.folder, display.invalidate);
+
+    this.tabs = new TabList(this.files, state, host);
+    this.follower = new AgentFollower(
+      this.tabs,
+      this.files,
+      () => this.layout.focused === 'editor',
+      display.invalidate,
+    );
+    this.editor = new EditorPane(
+      this.tabs,
+      this.follower,
+      this.files,
+      (...answer) => this.chats.session.answer(...answer),
+      host,
+    );
+    this.shell = new ShellPane(this.files, settings, (text) => this.toComposer(text), host);
+
+    this.connection = new Connection(project.chooser, {
+      onModel: (model) => {
+        this.chats.setModel(model);
+        display.invalidate();
+      },
+      notify: (level, text) => this.chats.session.notify(level, text),
+    });
+    this.models = new ModelActions(this.connection, display, (text) => this.chats.tell('info', text));
+    const neighbours = {
+      chip: () => this.editor.chip(),
+      fileNames: () => this.files.names(),
+      onChange: (event: AgentEvent | undefined, onScreen: boolean) => this.followAgent(event, onScreen),
+    };
+    const setup = new SetupPanel(this.connection, this.models, host.attempt);
+    this.chats = new Chats(conversations, this.connection, setup, neighbours, host, project.firstConversation);
+
+    this.tree = new FileTree(project.path, this.remembered.tree);
+    const lists = {
+      files: new FilesTab(this.tree, this.files, this.editor, host),
+      chats: new ChatsTab(conversations.store, this.chats, host),
+      projects: new ProjectsTab(switcher, project.id),
+    };
+    this.sidebar = new Sidebar(lists, this.remembered.sidebar ?? 'files', () => this.files.changed('all'));
+
+    const messages = new MessageActions(
+      this.chats,
+      (file) => this.editor.open(project.folder.resolve(file).name),
+      host,
+    );
+    this.handlers = {
+      ...chatHandlers(this.chats, messages, conversations, host),
+      ...messages.handlers,
+      ...this.sidebar.handlers,
+      ...this.editor.handlers,
+      ...this.shell.handlers,
+    };
+    const frame = (id: PaneId) => framed(id, () => this.pane(id), this.layout, host);
+    this.parts = {
+      header: new Header(project.name, this.layout, () => this.files.status),
+      panes: { sidebar: frame('sidebar'), editor: frame('editor'), shell: frame('shell'), chat: frame('chat') },
+      status: new StatusLine(this.connection, () => this.chats.session, display.invalidate),
+    };
+  }
+
+  pane(id = this.layout.focused): Pane {
+    return { sidebar: this.sidebar, editor: this.editor, shell: this.shell, chat: this.chats.pane }[id];
+  }
+
+  /** The work that the first frame need not wait for. */
+  async start(file?: string): Promise<void> {
+    void this.connection.connect();
+    const unsaved = await this.tabs.restore(this.remembered.tabs);
+    if (unsaved.length) this.host.toast(`Unsaved work was restored: ${unsaved.join(', ')}`);
+    if (file) await this.editor.open(file);
+  }
+
+  close(): void {
+    for (const tab of this.tabs.fileTabs) tab.settle();
+    this.chats.close();
+    this.shell.close();
+    this.host.attempt(() => this.remember());
+  }
+
+  private followAgent(event: AgentEvent | undefined, onScreen: boolean): void {
+    if (event?.type === 'text' || event?.type === 'thinking') return;
+    this.host.attempt(() => this.follower.propose(this.chats.session.approval));
+    if (event) this.host.attempt(() => this.follower.onEvent(event, onScreen));
+  }
+
+  private toComposer(text: string): void {
+    this.chats.pane.composer.restore(text);
+    this.layout.focus('chat');
+  }
+
+  private remember(): void {
+    const current = {
+      layout: this.layout.state,
+      sidebar: this.sidebar.tab,
+      tree: this.tree.state,
+      tabs: this.tabs.state,
+    };
+    if (JSON.stringify(current) === JSON.stringify(this.remembered)) return;
+    this.project.state.set(STATE_KEY, current);
+    this.remembered = structuredClone(current);
+  }
+}

@@ -2,6 +2,7 @@
 import { Failure } from '../services/errors.ts';
 import { randomId } from '../services/ids.ts';
 import type { RawCall } from '../services/models/types.ts';
+import { clip } from '../services/text/wording.ts';
 import type { ContextWindow } from './context/context-window.ts';
 import type { Emit, Status } from './events.ts';
 import { type Fault, remedyFor } from './recovery/faults.ts';
@@ -20,6 +21,8 @@ const MAX_CORRECTIONS = 2;
 /** With these the model got somewhere; with the other faults it failed. */
 const STOPS_SHORT: Fault['kind'][] = ['repetition', 'unfinished', 'cut-off', 'answer-cut-off'];
 const MAX_WRONG_STEPS = 4;
+/** The model has the rest of a repeated result already. */
+const REPEATED_OUTPUT = 300;
 const LOOP_WARNING = '\n[You have repeated this call with the same result. Do something different, or answer.]';
 
 export class Turn {
@@ -70,7 +73,9 @@ export class Turn {
     for (const call of calls) {
       const result = await this.runner.run(call.id, call, this.window.share(), this.signal);
       const repeating = this.loops.record(call.name, call.arguments, result.output);
-      this.emit(repeating === 'fine' ? result : { ...result, output: result.output + LOOP_WARNING });
+      this.emit(
+        repeating === 'fine' ? result : { ...result, output: clip(result.output, REPEATED_OUTPUT) + LOOP_WARNING },
+      );
       if (repeating === 'stop') stuck = `Stopped a loop: the model kept repeating ${callLabel(call)}.`;
       this.denied ||= result.denied === true;
       this.triedChange ||= call.tool?.effect === 'edit';

@@ -298,6 +298,10 @@ describe('loops', () => {
     expect(verdicts(...'aaaaa')).toEqual(['fine', 'fine', 'warn', 'warn', 'stop']);
   });
 
+  test('a call that differs only in its spacing is the same call', () => {
+    expect(verdicts('a b', 'a  b', 'a   b').at(-1)).toBe('warn');
+  });
+
   test('a cycle of calls is a loop, and the same test after new edits is not', () => {
     expect(verdicts(...'ababababab').at(-1)).toBe('stop');
     expect(new Set(verdicts(...'t1t2t3t4t5t6t'))).toEqual(new Set(['fine']));

@@ -41,6 +41,11 @@ describe('paths', () => {
     expect((await box.tool('grep', { pattern: 'hidden' })).stdout).toBe('No matches.\n');
   });
 
+  test('that do not exist get the file that holds the text to edit', async () => {
+    const run = await createSandbox(SHOP).tool('edit_file', { ...ROUNDING, path: 'main.py' }, ...EDITS);
+    expect(run.stdout).toContain('Did you mean src/cart.js?');
+  });
+
   test('lose a root that the model invented', async () => {
     const box = createSandbox(SHOP);
     for (const path of [

@@ -1,4 +1,4 @@
-// Usage: npm run eval -- [--model NAME] [--agents oaw,oaw-all-tools,pi] [--set held-out|tuning] [--only TEXT]
+// Usage: npm run eval -- [--model NAME] [--agents oaw,oaw-all-tools,pi] [--only PATTERN] [--seconds N]
 // With --model it uses the Ollama at OLLAMA_HOST; without, the one of the live tests.
 import fs from 'node:fs';
 import path from 'node:path';
@@ -8,22 +8,21 @@ import { startRealOllama } from '../support/real-ollama.js';
 import { startRecordingProxy } from '../support/recording-proxy.js';
 import { Sandbox } from '../support/sandbox.js';
 import { projectFiles } from './project.js';
-import { HELD_OUT, TUNING } from './tasks.js';
+import { TASKS } from './tasks.js';
 
 const { values: options } = parseArgs({
   options: {
     model: { type: 'string' },
     agents: { type: 'string', default: 'oaw' },
-    set: { type: 'string', default: 'held-out' },
     only: { type: 'string', default: '' },
-    seconds: { type: 'string', default: '120' },
+    seconds: { type: 'string', default: '90' },
     out: { type: 'string', default: '.cache/eval' },
   },
 });
 
 /** One folder serves every task, so that an agent whose prompt names it keeps the server's cache. */
 const box = new Sandbox();
-const tasks = (options.set === 'tuning' ? TUNING : HELD_OUT).filter((task) => new RegExp(options.only).test(task.id));
+const tasks = TASKS.filter((task) => new RegExp(options.only).test(task.id));
 for (const task of tasks) checkJudge(task);
 
 const server = options.model ? usersOllama() : await startRealOllama();

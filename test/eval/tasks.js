@@ -1,48 +1,9 @@
-// Model-written tasks. Read the transcripts of TUNING to improve oaw; report HELD_OUT.
+// Model-written tasks.
 import { addTest, change, find, fix, rename } from './task-kinds.js';
 
 const fileOf = (name) => `require('path').basename(require.resolve('./lib/${name}.js'))`;
 
-export const TUNING = [
-  find('cookie-signature', 'Which file calls createHmac?', fileOf('cookie-signature')),
-  find('escape-html', 'What does lib/escape-html.js turn a single quote into?', `f("'")`),
-  fix(
-    'min-indent',
-    'lib/min-indent.js returns the largest indent instead of the smallest. Fix it.',
-    'Math.min',
-    'Math.max',
-  ),
-  fix(
-    'strip-bom',
-    'lib/strip-bom.js removes two characters where it should remove one. Fix the bug.',
-    'slice(1)',
-    'slice(2)',
-  ),
-  fix('is-number', 'npm test fails. Find the bug and fix it.', 'return false', 'return true'),
-  fix('bytes', "bytes('1mb') should be 1048576 but gives twice that. Fix it.", '1 << 20', '1 << 21'),
-  change(
-    'detect-newline',
-    "In lib/detect-newline.js, change the error message to 'Input must be text'.",
-    'Expected a string',
-    'Input must be text',
-    "try { f(1); false } catch (error) { error.message === 'Input must be text' }",
-  ),
-  rename(
-    'split-on-first',
-    'In lib/split-on-first.js, rename the variable separatorIndex to index.',
-    'separatorIndex',
-    'index',
-  ),
-  rename('filter-obj', 'Rename isArr to isList.', 'isArr', 'isList'),
-  addTest(
-    'slash',
-    'slash.test.js',
-    "Create slash.test.js, which uses node's assert to check that the function in lib/slash.js leaves 'a/b' unchanged.",
-    "f('a/b') === 'a/b'",
-  ),
-];
-
-export const HELD_OUT = [
+export const TASKS = [
   find('has-flag', 'Which file uses a variable named terminatorPosition?', fileOf('has-flag')),
   find('bytes', 'Find the file that defines formatThousandsRegExp.', fileOf('bytes')),
   find('ms', 'In lib/ms.js, how many days does the code count in a year?', "f('1y') / f('1d')"),

@@ -7,7 +7,8 @@ export function describeTools(tools: ToolSchema[]): string {
     'Tools:',
     ...tools.map((tool) => `- ${signatureOf(tool)}`),
     'To use a tool, reply in this form and wait for the result:',
-    asText('read_file', { path: 'src/main.py' }),
+    // Small models copy an example's arguments, so it names no file.
+    asText('list_files', { path: '.' }),
   ].join('\n');
 }
 

@@ -40,6 +40,8 @@ const ATTACHMENT = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
 const MAX_ATTACHMENTS = 20;
 /** So many attached files may each take a full share; more divide that room among them. */
 const FULL_SHARES = 3;
+/** The rest of a file's room is for its name, and for the error in measuring it line by line. */
+const FOR_CONTENT = 0.85;
 /** Above this, the editor's file goes as an outline. */
 const WHOLE_FILE_CHARACTERS = 3000;
 
@@ -57,9 +59,9 @@ export class UserMessages {
       attached.push(await this.openFile(editor, window));
     if (editor?.selection) attached.push(selected(editor.name, editor.selection, window.share()));
     const budget = new Share(Math.min(this.autoContext, window.share().tokens), window.share().measure);
-    const automatic = budget.tokens > 0 ? await this.automatic(typed.replace(ATTACHMENT, ''), budget, window) : [];
-    const fresh = automatic.filter((one) => !one.label || !attached.some(({ label }) => label === one.label));
-    const additions = [...attached, ...fresh.slice(0, budget.take(fresh.map((one) => one.text)).length)];
+    const named =
+      budget.tokens > 0 ? await this.automatic(typed.replace(ATTACHMENT, ''), attached, budget, window) : [];
+    const additions = [...attached, ...named];
     const images = attached.flatMap((one) => one.image ?? []);
     return {
       type: 'user',
@@ -113,16 +115,30 @@ export class UserMessages {
   }
 
   /** What the request calls for, the most useful first. Nothing that the history holds is repeated. */
-  private async automatic(request: string, budget: Share, window: ContextWindow): Promise<Addition[]> {
+  private async automatic(
+    request: string,
+    attached: Addition[],
+    budget: Share,
+    window: ContextWindow,
+  ): Promise<Addition[]> {
+    const additions: Addition[] = [];
+    let left = budget.tokens;
+    const offer = (addition: Addition) => {
+      const size = budget.measure(addition.text);
+      if (size > left || window.history.entries.some((entry) => entry.content.includes(addition.text))) return;
+      left -= size;
+      additions.push(addition);
+    };
+
     const { files, matches } = await findMentions(request, this.folder);
-    const additions: Addition[] = this.toolbox.hintsFor(request).map((text) => ({ text }));
-    for (const file of files) {
-      const view = await this.view(file, budget.part(0.9)).catch(() => undefined);
-      if (view && !isKnown(view, window)) additions.push({ text: fenced(file, view), label: file.name });
+    if (matches.length)
+      offer({ text: matches.map(formatMatch).join('\n'), label: count(matches.length, 'matching line') });
+    for (const text of this.toolbox.hintsFor(request)) offer({ text });
+    for (const file of files.filter(({ name }) => !attached.some(({ label }) => label === name))) {
+      const view = await this.view(file, new Share(left * FOR_CONTENT, budget.measure)).catch(() => undefined);
+      if (view && !isKnown(view, window)) offer({ text: fenced(file, view), label: file.name });
     }
-    const lines = matches.map(formatMatch);
-    if (lines.length) additions.unshift({ text: lines.join('\n'), label: count(lines.length, 'matching line') });
-    return additions.filter(({ text }) => !window.history.entries.some((entry) => entry.content.includes(text)));
+    return additions;
   }
 
   private async view(file: ProjectPath, share: Share): Promise<FileView> {

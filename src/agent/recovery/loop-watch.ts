@@ -10,7 +10,9 @@ export class LoopWatch {
   private readonly repeats = new Map<string, number>();
 
   record(name: string, args: object, output: string): 'fine' | 'warn' | 'stop' {
-    const signature = JSON.stringify([name, Object.entries(args).sort(), output.replace(DURATION, '')]);
+    const written = JSON.stringify([name, Object.entries(args).sort(), output.replace(DURATION, '')]);
+    // A penalty on repeats makes a stuck model vary its spacing.
+    const signature = written.replace(/ +/g, ' ');
     // Anything new is progress, so rerunning the tests after each edit is no loop.
     if (!this.recent.includes(signature)) this.repeats.clear();
     this.recent = [...this.recent, signature].slice(-CYCLE);

@@ -22,7 +22,7 @@ export const editFile = defineTool({
       if (!before?.text.trim()) return { file, before, after: new_text, whole: true };
       throw new Failure('old_text is empty. To insert, put a line of the file in both old_text and new_text.');
     }
-    const file = await existingPath(path, context);
+    const file = await existingPath(path, context, old_text);
     const before = readTextFile(file.real, file.name);
     const after = applyEdit(before.text, old_text, new_text);
     if (after === before.text) throw new Failure('new_text is the same as the text in the file, so nothing changed.');

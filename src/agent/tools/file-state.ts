@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Failure } from '../../services/errors.ts';
 import type { ProjectPath } from '../../services/files/project-folder.ts';
-import { listFiles } from '../../services/files/search.ts';
+import { listFiles, searchText } from '../../services/files/search.ts';
+import { linesOf } from '../../services/text/wording.ts';
 import type { ToolContext } from './tool.ts';
 
 export function hashOf(text: string): string {
@@ -16,16 +17,26 @@ export function stampOf(file: ProjectPath): string {
   return [file.real, stats?.ino, stats?.size, stats?.mtimeNs].join(':');
 }
 
-/** Resolves a path that must exist. Small models often guess the folder, so a miss names files of the same name. */
-export async function existingPath(given: string, { folder, signal }: ToolContext): Promise<ProjectPath> {
+/**
+ * Resolves a path that must exist. Small models often guess it, so a miss names the files that they may mean:
+ * those of the same name, or else those that hold the text `sought`.
+ */
+export async function existingPath(given: string, { folder, signal }: ToolContext, sought = ''): Promise<ProjectPath> {
   const file = folder.resolve(given);
   if (fs.lstatSync(file.entry, { throwIfNoEntry: false })) return file;
+  const root = folder.resolve('.');
   const stem = (name: string) => path.posix.parse(name.replaceAll('\\', '/')).name.toLowerCase();
-  const wanted = stem(file.name);
-  const { items } = await listFiles(folder, folder.resolve('.'), signal);
-  const alike = items.filter((name) => stem(name) === wanted).slice(0, 5);
+  const { items } = await listFiles(folder, root, signal);
+  let likely = items.filter((name) => stem(name) === stem(file.name));
+  const [pattern] = linesOf(sought.trim());
+  if (likely.length === 0 && pattern) {
+    const matches = await searchText(folder, root, { pattern, literal: true }, signal);
+    likely = [...new Set(matches.items.map((match) => match.file))];
+  }
   const top = [...new Set(items.map((name) => name.replace(/\/.*/s, '/')))].slice(0, 30);
-  const hint = alike.length ? `Did you mean ${alike.join(' or ')}?` : `The project has: ${top.join(' ') || 'no files'}`;
+  const hint = likely.length
+    ? `Did you mean ${likely.slice(0, 5).join(' or ')}?`
+    : `The project has: ${top.join(' ') || 'no files'}`;
   throw new Failure(`${file.name} does not exist. ${hint}`);
 }
 

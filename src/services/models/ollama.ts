@@ -65,7 +65,11 @@ export class OllamaServer implements ModelServer {
       nativeTools: capabilities.includes('tools') && settings.toolCalls !== 'prompt',
       canThink: capabilities.includes('thinking'),
       canSee: capabilities.includes('vision'),
-      settings,
+      // Ollama's default penalty makes a model misquote the text that an edit must match.
+      settings: {
+        ...settings,
+        repeatPenalty: settings.repeatPenalty ?? (/^repeat_penalty/m.test(shown.parameters ?? '') ? undefined : 1),
+      },
     };
   }
 

@@ -183,6 +183,12 @@ export class Conversation {
     this.log.save();
   }
 
+  /** Stops all work and saves nothing more. */
+  discard(): void {
+    this.log.stopSaving();
+    this.close();
+  }
+
   private begin(): { window: ContextWindow; signal: AbortSignal } {
     if (!this.window) throw new Failure('No model is connected.');
     return { window: this.window, signal: this.startWork() };

@@ -15,6 +15,7 @@ export class EventLog {
   onTrouble: (message: string) => void = () => {};
   private saved: number;
   private timer?: NodeJS.Timeout;
+  private stopped = false;
   private failing = false;
 
   /** `from` is a stored conversation's id, or the events that a new one starts with. A new one is stored once it has a message. */
@@ -39,12 +40,17 @@ export class EventLog {
     this.timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS).unref();
   }
 
+  /** For a conversation that is being deleted, which a late event must not bring back. */
+  stopSaving(): void {
+    this.stopped = true;
+  }
+
   /** Never throws: what could not be saved is tried again with the next batch. */
   save(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
     const first = this.events.find((event) => event.type === 'user' || event.type === 'command');
-    if (!first || this.saved === this.events.length) return;
+    if (!first || this.stopped || this.saved === this.events.length) return;
     try {
       if (!this.write(oneLine(first.type === 'user' ? first.text : `!${first.command}`, TITLE_LENGTH)))
         this.continueInCopy();

@@ -1,15 +1,17 @@
-// Usage: npm run bench -- [--real] [--agents oaw,pi] [--runs N]
+// Usage: npm run bench -- [--only print,chat,panes] [--real [--agents oaw,pi]] [--runs N]
 // Times the built program against the scripted server; with --real, against the Ollama of the live tests.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
+import { measureChat } from './chat.js';
 import { measureFirstToken } from './first-token.js';
+import { measurePanes } from './panes.js';
 import { measurePrint } from './print.js';
-import { measureScreen } from './screen.js';
 
 const { values: options } = parseArgs({
   options: {
     real: { type: 'boolean', default: false },
     agents: { type: 'string', default: 'oaw' },
+    only: { type: 'string', default: 'print,chat,panes' },
     runs: { type: 'string' },
   },
 });
@@ -22,6 +24,6 @@ console.log(`Node ${process.version}, ${os.cpus().length} cores of ${os.cpus()[0
 if (options.real) {
   await measureFirstToken(report, options.agents.split(','), Number(options.runs ?? 3));
 } else {
-  await measurePrint(report, Number(options.runs ?? 7));
-  await measureScreen(report, Number(options.runs ?? 7));
+  const parts = { print: measurePrint, chat: measureChat, panes: measurePanes };
+  for (const name of options.only.split(',')) await parts[name](report, Number(options.runs ?? 7));
 }

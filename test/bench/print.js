@@ -6,7 +6,7 @@ import { median } from './statistics.js';
 const ALLOWED = ['--permission-mode', 'acceptEdits', '--allow', 'run_command'];
 const DONE = { text: 'Done.' };
 
-const source = (functions) =>
+export const source = (functions) =>
   Array.from(
     { length: functions },
     (_, n) => `export function step${n}(a: number) {\n  const b = a * ${n};\n  return b;\n}\n\n`,

@@ -186,6 +186,10 @@ describe('saving', () => {
     screen.child.kill('SIGHUP');
     await screen.exited;
     box.write('a.txt', 'theirs\n');
+    const between = await openScreen(box, [], WIDE);
+    await between.see('changed on disk');
+    await between.press(KEYS.ctrl('q'), 'k');
+    await between.exited;
     const next = await openScreen(box, [], WIDE);
     await next.see(/a.txt ●\] {2}changed on disk.*mine one.*Unsaved work was restored/s);
     await next.press(KEYS.ctrl('q'), 's');

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { deferred } from '../support/deferred.js';
-import { call } from '../support/model-server.js';
+import { call, NEVER } from '../support/model-server.js';
 import { KEYS } from '../support/screen.js';
 import { CART, openScreen, ROUNDING, SHOP, setUp, until, WIDE, workspace } from '../support/setup.js';
 
@@ -96,6 +96,18 @@ describe('chats', () => {
     await screen.press('d', 'y');
     await screen.lose('Birds');
     expect((await box.json('conversations')).map(({ title }) => title)).toEqual(['Second one']);
+  });
+
+  test('that are deleted while they work stay deleted', async () => {
+    const { server, box, screen } = await workspace();
+    server.play({ text: 'Half', after: NEVER }, { text: 'Next answer.' });
+    await screen.send('Doomed');
+    await screen.see('Half');
+    await screen.leader('c');
+    await screen.press('d', 'y', KEYS.alt('5'));
+    await screen.send('Next');
+    await screen.see(/Next answer.*ready/s);
+    expect((await box.json('conversations')).map(({ title }) => title)).toEqual(['Next']);
   });
 
   test('run at once, and one that needs an answer says so without taking the keyboard', async () => {

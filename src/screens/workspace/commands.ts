@@ -150,7 +150,7 @@ export const TABLE = {
   },
   shell: {
     scrollback: { title: 'Scroll back', leader: '[', hint: 'scroll' },
-    sendOutput: { title: 'Send output to chat', leader: 'o', hint: 'to chat' },
+    sendOutput: { title: 'Send output to chat', leader: 'o', hint: 'send' },
     restartShell: { title: 'Restart the shell', leader: 'r', hint: 'restart' },
     killShell: { title: 'Kill the shell', leader: 'k' },
     chooseShell: { title: 'Choose the shell', leader: 'x' },

@@ -39,3 +39,8 @@ export function localTime(time: number): string {
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
+
+/** Shortens a path from its start, as its end tells most. */
+export function clipStart(text: string, length: number): string {
+  return text.length <= length ? text : `…${text.slice(text.length - Math.max(1, length) + 1)}`;
+}

@@ -1,7 +1,7 @@
 import type { Answer } from '../../../agent/events.ts';
 import { Failure } from '../../../services/errors.ts';
 import { stripControls } from '../../../services/text/safe-text.ts';
-import { oneLine } from '../../../services/text/wording.ts';
+import { clipStart, oneLine } from '../../../services/text/wording.ts';
 import { wrapProse } from '../../terminal/bidi.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Point } from '../../terminal/grid.ts';
@@ -157,9 +157,10 @@ export class ChatPane implements Pane {
 
   private chipLines(width: number): Line[] {
     const chip = this.chip();
-    return chip
-      ? [spread([label(`[${chip.label}]`, theme.accent)], [span(`${hintFor('dropFile')} removes`, theme.faint)], width)]
-      : [];
+    if (!chip) return [];
+    const removal = `${hintFor('dropFile')} removes`;
+    const name = clipStart(chip.label, width - removal.length - 3);
+    return [spread([label(`[${name}]`, theme.accent)], [span(removal, theme.faint)], width)];
   }
 
   private queueLines(width: number): Line[] {

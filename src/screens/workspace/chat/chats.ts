@@ -99,6 +99,7 @@ export class Chats {
   /** Closes a conversation that is about to be deleted. */
   forget(id: string): void {
     const pane = this.panes.find(({ session }) => session.conversation.id === id);
+    pane?.session.conversation.discard();
     if (pane === this.pane) this.switchTo();
     if (pane) this.remove(pane);
   }

@@ -4,7 +4,7 @@ import type { Key } from '../../terminal/key-decoder.ts';
 import { type Line, span, wrap } from '../../terminal/line.ts';
 import { combine, theme } from '../../terminal/theme.ts';
 import { Scroller } from '../../widgets/scroller.ts';
-import { codeRow } from './code-row.ts';
+import { codeRow, columnAt } from './code-row.ts';
 import { LineColours } from './line-colours.ts';
 
 interface Row {
@@ -101,9 +101,7 @@ export class DiffView {
   paint(width: number, height: number): Picture {
     const digits = Math.max(3, String(this.rows.length).length);
     const room = Math.max(2, width - digits - 3);
-    // Wrapped rows take more room, so the last of them can be scrolled up to the middle.
-    this.scroller.visible(this.rows, Math.ceil(height / 2));
-    if (this.rows.length * 2 <= height) this.scroller.top = 0;
+    this.scroller.visible(this.rows, this.lastRowsThatFit(room, height));
     const rows = this.rows.slice(this.scroller.top, this.scroller.top + height);
     const numbers = rows.filter(({ sign }) => sign !== '-').map(({ number }) => number);
     const coloured = this.colours.lines((line) => this.after[line - 1] ?? '', numbers);
@@ -118,6 +116,19 @@ export class DiffView {
       return parts.map((part, index) => [span(index === 0 ? gutter : ' '.repeat(gutter.length), style), ...part]);
     });
     return { lines };
+  }
+
+  /** Wrapped rows take more room, so the last screenful may hold fewer. */
+  private lastRowsThatFit(width: number, height: number): number {
+    let used = 0;
+    const fitting = this.rows
+      .slice(-height)
+      .reverse()
+      .filter(({ sign, text }) => {
+        used += sign === ' ' ? 1 : Math.max(1, Math.ceil(columnAt(text, text.length) / width));
+        return used <= height;
+      });
+    return Math.max(1, fitting.length);
   }
 }
 

@@ -17,6 +17,8 @@ export interface Unsaved {
   base?: string;
 }
 
+/** As a base it matches no file, so that a conflict outlasts a restart. */
+const CONFLICT = 'conflict';
 const MAX_LINE = 50_000;
 const INDENT_SAMPLE_LINES = 2000;
 
@@ -27,7 +29,9 @@ export class Document {
   readonly indent: string;
   /** The file has changed under unsaved work. */
   conflicted = false;
-  /** The file as last read or written; undefined while there is none. */
+  /** The file has gone, or can no longer be read. */
+  missing: boolean;
+  /** The file as last read or written. */
   private disk?: TextFile;
   private savedDoc: Text;
 
@@ -39,6 +43,7 @@ export class Document {
   ) {
     this.disk = unsaved ? this.readIfReadable() : this.read();
     if (!this.disk && !unsaved) throw new Failure(`${name} does not exist.`);
+    this.missing = !this.disk;
     const extensions = [history(), EditorState.lineSeparator.of('\n')];
     this.state = EditorState.create({ doc: withLf(this.disk?.text ?? ''), extensions });
     this.savedDoc = this.state.doc;
@@ -57,10 +62,6 @@ export class Document {
     return !this.doc.eq(this.savedDoc);
   }
 
-  get missing(): boolean {
-    return this.disk === undefined;
-  }
-
   readonly dispatch = (change: Transaction | TransactionSpec): void => {
     const transaction = change instanceof Transaction ? change : this.state.update(change);
     this.state = transaction.state;
@@ -69,7 +70,7 @@ export class Document {
   };
 
   unsaved(): Unsaved {
-    return { text: this.doc.toString(), base: this.disk && hashOf(this.disk.text) };
+    return { text: this.doc.toString(), base: this.conflicted ? CONFLICT : this.disk && hashOf(this.disk.text) };
   }
 
   /** The file's lines as they are on disk now. */
@@ -80,11 +81,11 @@ export class Document {
   /** Takes a change on disk into a clean buffer. Unsaved work is only marked as in conflict. */
   sync(): void {
     const current = this.readIfReadable();
-    if (current?.text === this.disk?.text) {
+    this.missing = !current;
+    if (!current) return;
+    if (current.text === this.disk?.text) {
       this.disk = current;
       this.conflicted &&= this.dirty;
-    } else if (!current) {
-      this.disk = undefined;
     } else if (this.dirty && withLf(current.text) !== this.doc.toString()) {
       this.conflicted = true;
     } else {
@@ -121,6 +122,7 @@ export class Document {
     const file = { text: this.textToSave(), encoding };
     writeAtomically(this.folder.resolve(this.name).real, encodeText(file, this.name));
     this.disk = file;
+    this.missing = false;
     this.savedDoc = this.doc;
     this.conflicted = false;
     this.onEdit();

@@ -1,12 +1,14 @@
 import { Debounce } from '../../../services/debounce.ts';
 import { Failure } from '../../../services/errors.ts';
+import { hasSecretName } from '../../../services/files/secrets.ts';
 import type { ProjectState } from '../../../services/store/project-state.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Point } from '../../terminal/grid.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
 import { label } from '../../terminal/line.ts';
 import { confirm, decide } from '../../widgets/menu.tsx';
-import type { Scope } from '../commands.ts';
+import type { CommandId, Scope } from '../commands.ts';
+import { commandForKey } from '../keymap.ts';
 import type { Host } from '../pane.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import { columnAt } from './code-row.ts';
@@ -17,6 +19,7 @@ import type { EditorTab } from './editor-tab.ts';
 import { canPreview, PreviewView } from './preview/preview-view.ts';
 import { UNSAVED } from './unsaved-key.ts';
 
+const WHILE_FINDING: CommandId[] = ['find', 'replace', 'findNext', 'findPrevious', 'undo', 'redo'];
 const KEEP_QUIET_MS = 700;
 const KEEP_LONGEST_MS = 5000;
 
@@ -24,10 +27,10 @@ const KEEP_LONGEST_MS = 5000;
 export class FileTab implements EditorTab {
   readonly document: Document;
   readonly code: CodeView;
-  readonly isSecret: boolean;
   diff?: DiffView;
   /** The agent's edit opened it, and the user has not taken it up. */
   followed = false;
+  private readonly wasSecret: boolean;
   private preview?: PreviewView;
   private comparison?: { against: string; lines: string[]; doc: object };
   private readonly keeping = new Debounce(() => this.host.attempt(() => this.keep()), KEEP_QUIET_MS, KEEP_LONGEST_MS);
@@ -41,7 +44,7 @@ export class FileTab implements EditorTab {
     const unsaved = store.get<Unsaved>(UNSAVED + name);
     this.document = new Document(name, files.folder, () => this.keeping.call(), unsaved);
     this.code = new CodeView(this.document, host);
-    this.isSecret = files.folder.isSecret(files.folder.resolve(name));
+    this.wasSecret = files.folder.isSecret(files.folder.resolve(name));
     void this.readCommitted();
   }
 
@@ -53,6 +56,10 @@ export class FileTab implements EditorTab {
     this.store.delete(UNSAVED + this.name);
     this.document.name = name;
     this.keep();
+  }
+
+  get isSecret(): boolean {
+    return this.wasSecret || hasSecretName(this.name);
   }
 
   get mark(): string {
@@ -70,13 +77,22 @@ export class FileTab implements EditorTab {
   scopes(): Scope[] {
     if (this.diff) return ['diff'];
     if (this.preview) return ['preview'];
-    return this.code.findBar.isOpen ? [] : ['text'];
+    return ['text'];
+  }
+
+  /** The find bar has editing keys of its own. */
+  intercept(key: Key): boolean {
+    if (!this.code.findBar.isOpen || this.diff || this.preview) return false;
+    const command = commandForKey(key, ['text', 'editor', 'global']);
+    if (command && (command.scope === 'global' || WHILE_FINDING.includes(command.id))) return false;
+    this.code.findBar.onKey(key);
+    return true;
   }
 
   onKey(key: Key): void {
     this.followed = false;
     if (key.name === 'escape' && (this.diff || this.preview)) this.showCode();
-    else (this.diff ?? this.preview ?? (this.code.findBar.isOpen ? this.code.findBar : this.code)).onKey(key);
+    else (this.diff ?? this.preview ?? this.code).onKey(key);
   }
 
   onMouse(action: string, at: Point): void {

@@ -44,8 +44,8 @@ export class FindBar {
     else if (name === 'tab') this.field = (this.field === this.query && this.replacement) || this.query;
     else if (name === 'enter' && this.field === this.replacement) this.replaceOne();
     else if (name === REPLACE_ALL && this.replacement) this.replaceAll();
-    else if (name === 'enter' || name === 'down' || name === 'f3') this.find(1);
-    else if (name === 'up' || name === 'shift+f3') this.find(-1);
+    else if (name === 'enter' || name === 'down') this.find(1);
+    else if (name === 'up') this.find(-1);
     else this.field.onFieldKey(key);
     if (this.query.buffer.text !== before) this.find(0);
   }

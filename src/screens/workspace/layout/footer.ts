@@ -2,7 +2,7 @@ import type { Painter, Picture } from '../../terminal/canvas.tsx';
 import { type Line, label, lineWidth, span, spread } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import type { Scope } from '../commands.ts';
-import { commands, hintFor } from '../keymap.ts';
+import { commandById, commands, hintFor } from '../keymap.ts';
 
 /** The keys of the focused pane; or, until the next key, a message. */
 export class Footer implements Painter {
@@ -21,6 +21,8 @@ export class Footer implements Painter {
     const right = [...hint(hintFor('menu'), 'menu'), ...(inShell ? [] : hint(hintFor('palette'), 'commands'))];
     const waiting = this.waiting();
     const left: Line = waiting ? [label(`${waiting}  `, theme.attention)] : [];
+    // A shell gets every other key, so the way out of it has to show.
+    if (inShell) left.push(...hint(`${hintFor('menu')} ${commandById('focusChat').leader}`, 'chat'));
     for (const scope of inShell ? scopes : [...scopes, 'global']) {
       for (const command of commands().filter((one) => one.scope === scope && one.hint)) {
         const part = hint(hintFor(command.id), command.hint ?? '');

@@ -40,11 +40,9 @@ export class ShellPane implements Pane {
   private scrolling = false;
   private height = 10;
   private typedAt = 0;
-  private commandsDue = false;
+  private enteredCommand = false;
   /** A command may have changed files in folders that are not watched. */
-  private readonly afterCommand = new Debounce(() => {
-    if (this.commandsDue) this.files.changed('all');
-  }, COMMAND_QUIET_MS);
+  private readonly afterCommand = new Debounce(() => this.files.changed('all'), COMMAND_QUIET_MS);
 
   constructor(
     private readonly files: ProjectFiles,
@@ -71,7 +69,7 @@ export class ShellPane implements Pane {
       this.onScrollKey(key.name);
     } else if (session && session.exitCode === undefined) {
       this.typedAt = performance.now();
-      this.commandsDue = /[\r\n]/.test(key.bytes ?? '\r');
+      this.enteredCommand = key.text === undefined || key.name === 'paste';
       session.type(key);
     } else {
       return false;
@@ -114,9 +112,10 @@ export class ShellPane implements Pane {
 
   private onOutput(): void {
     const { display } = this.host;
-    if (performance.now() - this.typedAt < ECHO_MS) display.drawSoon();
+    const isEcho = performance.now() - this.typedAt < ECHO_MS;
+    if (isEcho) display.drawSoon();
     else display.invalidate();
-    this.afterCommand.call();
+    if (!isEcho || this.enteredCommand) this.afterCommand.call();
   }
 
   private restart(): void {

@@ -3,6 +3,7 @@ import { createEntry, moveEntry } from '../../../services/files/file-operations.
 import { parentOf } from '../../../services/files/folder-watcher.ts';
 import type { GitStatus } from '../../../services/git/git-reader.ts';
 import { rank } from '../../../services/text/rank.ts';
+import { clipStart } from '../../../services/text/wording.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
 import { type Line, label, span, spread } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
@@ -141,9 +142,7 @@ export class FilesTab {
     const byAgent = [...this.files.agentChanges.keys()].some((file) => `${file}/`.startsWith(`${row.path}/`));
     const marks = [span(byAgent ? '*' : '', theme.heading), span(mark || ' ', MARK_STYLES[mark] ?? theme.changed)];
     const style = row.ignored ? theme.faint : row.isFolder ? theme.name : theme.plain;
-    // In a list of matches, the end of the path is what tells them apart.
-    const room = width - 5;
-    const name = row.name.includes('/') && row.name.length > room ? `…${row.name.slice(1 - room)}` : row.name;
+    const name = row.name.includes('/') ? clipStart(row.name, width - 5) : row.name;
     return spread([span(' '.repeat(row.depth * 2) + arrow, theme.faint), label(name, style)], marks, width);
   }
 

@@ -82,9 +82,11 @@ export function replaceHistory(window: ContextWindow, entries: Entry[], emit: Em
 
 export function tooLarge(window: ContextWindow, size?: number, serverSaid?: string): Failure {
   const measure = size ? ` (about ${grouped(size)} tokens)` : '';
+  const instructions = new Map(window.breakdown()).get('AGENTS.md') ?? 0;
+  const share = instructions > window.model.window / 4 ? ` AGENTS.md alone takes ${grouped(instructions)}.` : '';
   return new Failure(
     `The prompt${measure} does not fit the context window of ${grouped(window.model.window)} tokens` +
-      `${serverSaid ? `: ${serverSaid}` : ''}. Send less, or use a larger window (--context-window, or /window).`,
+      `${serverSaid ? `: ${serverSaid}` : ''}.${share} Send less, or use a larger window (--context-window, or /window).`,
   );
 }
 

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import type { OpenedProject } from '../screens/workspace/project-space.ts';
 import { Workspace } from '../screens/workspace/workspace.ts';
@@ -27,7 +28,10 @@ export async function openWorkspace(target: string | undefined, options: Options
     list: () => new ProjectRegistry(project.database).list(),
     open: (other: string) => forWorkspace(openProject(other), carried),
   };
-  new Workspace(projects, first).start(file);
+  const workspace = new Workspace(projects, first);
+  const isHome = target === undefined && project.path === path.resolve(os.homedir());
+  if (isHome && projects.list().length > 1) workspace.showProjects();
+  workspace.start(file);
 }
 
 function forWorkspace(project: OpenProject, options: Options): OpenedProject {

@@ -150,3 +150,9 @@ test('projects switch without a restart, each keeping its work and its own permi
   await screen.press('/', 'shop', '\r');
   await screen.see(/oaw {2}shop.*› shop draft.*accept edits/s);
 });
+
+test('in the home folder, oaw opens on the project list', async () => {
+  const { box } = await setUp();
+  await box.tool('list_files', {});
+  await (await openScreen(box, ['-C', box.root])).see(/━ .*\[Projects\].*shop/s);
+});

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { findProgram } from '../../src/services/processes/find-program.ts';
 import { KEYS } from '../support/screen.js';
 import { SHOP, workspace } from '../support/setup.js';
 
@@ -45,6 +46,19 @@ test('runs a full-screen program, at the size of the pane', async () => {
   await screen.see('[4 Terminal]');
   await run('stty size');
   await screen.see('31 148');
+});
+
+test.skipIf(!findProgram('vim') || !findProgram('less'))('runs vim and less', async () => {
+  const { box, screen, run } = await inShell();
+  await run('vim -u NONE -N check.js');
+  await screen.see('import { total }');
+  await screen.press(KEYS.down, 'dd', ':wq\r');
+  await screen.lose('import { total }');
+  expect(box.read('check.js')).not.toContain('not rounded');
+  await run('seq -f row%g. 100 | less');
+  await screen.see('row1.');
+  await screen.press('G');
+  await screen.see(/row100\..*\(END\)/s);
 });
 
 test('scrolls back, and sends recent output to the chat', async () => {

@@ -29,7 +29,10 @@ describe('paths', () => {
     fs.symlinkSync('../private/new.txt', box.path('dangling'));
     const attempts = [
       ...['../private/a.txt', box.path('../shop-2/a.txt'), 'folder/a.txt'].map((path) => ['read_file', { path }]),
-      ...['folder/deep/new.txt', 'dangling'].map((path) => ['write_file', { path, content: 'x' }]),
+      ...['folder/deep/new.txt', 'dangling', '~/new.txt', '$HOME/new.txt'].map((path) => [
+        'write_file',
+        { path, content: 'x' },
+      ]),
       ['grep', { pattern: 'hidden', path: 'folder' }],
       ['list_files', { path: '..' }],
       ['move_file', { path: 'a.txt', destination: 'folder/b.txt' }],
@@ -74,6 +77,7 @@ describe('writing', () => {
     ['a BOM and CRLF', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],
     ['UTF-16', (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le')],
     ['big-endian UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16()],
+    ['lone CRs', (text) => Buffer.from(text.replaceAll('\n', '\r'))],
     ['Latin-1', (text) => Buffer.from(text, 'latin1')],
   ])('changes no other byte of a file with %s', async (_, encode) => {
     const box = createSandbox({ 'a.txt': encode('café\n  one\n  two\nend') });

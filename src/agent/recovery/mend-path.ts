@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 
-const PLACEHOLDER = /^(\$\{?\w+\}?|<[\w -]+>|\{+\w+\}+|(\.?\/)?path\/to(\/(your\/)?project)?)(\/|$)/;
+const PLACEHOLDER = /^(\$\{?(?!HOME\b)\w+\}?|<[\w -]+>|\{+\w+\}+|(\.?\/)?path\/to(\/(your\/)?project)?)(\/|$)/;
 
 /**
  * Models put invented roots before real paths, as in `/home/user/lib/a.js` or `${root}/lib`.

@@ -67,7 +67,7 @@ function checkedBytes({ file, before, after }: TextChange): Buffer {
         'Write every line out, or change just a part with edit_file.',
     );
   }
-  return encodeText({ text: after, encoding: before?.encoding ?? 'utf8' }, file.name);
+  return encodeText({ encoding: 'utf8', ...before, text: after }, file.name);
 }
 
 function shrinkage({ before, after }: TextChange): string {

@@ -24,6 +24,7 @@ interface Glyph {
 }
 
 const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+const VOWEL_MARKS = /[\u064b-\u065f\u0670]/g;
 const ALEF = /^[\u0622\u0623\u0625\u0627]/;
 const LAM = '\u0644';
 
@@ -109,13 +110,15 @@ function withLevels(row: Line, rightToLeft: boolean): Glyph[] {
 
 /** Gives each letter the form that joins its neighbours, and mirrors brackets. */
 function shaped(glyphs: Glyph[]): Glyph[] {
-  const forms = graphemesOf(convertArabic(glyphs.map(({ text }) => text).join('')));
+  // Vowel marks are set aside, as the shaper mistakes one between lam and alef for the alef.
+  const bare = glyphs.map(({ text }) => text.replace(VOWEL_MARKS, '') || ' ');
+  const forms = graphemesOf(convertArabic(bare.join('')));
   let next = 0;
   return glyphs.map((glyph, index) => {
     // Lam and alef become one letter, drawn in the lam's place.
     const previous = glyphs[index - 1]?.text ?? '';
     const joined = ALEF.test(glyph.text) && previous.startsWith(LAM) && /^[\ufef5-\ufefc]/.test(forms[next - 1] ?? '');
-    const form = joined ? '' : (forms[next++] ?? glyph.text);
+    const form = joined ? '' : (forms[next++] ?? '') + (glyph.text.match(VOWEL_MARKS)?.join('') ?? '');
     return { ...glyph, text: (glyph.level % 2 === 1 && algorithm?.getMirroredCharacter(form)) || form };
   });
 }

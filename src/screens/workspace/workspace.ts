@@ -74,6 +74,10 @@ export class Workspace implements Host {
     setImmediate(() => this.attempt(() => this.space.start(file)));
   }
 
+  showProjects(): void {
+    this.showList('projects');
+  }
+
   toast(text: string): void {
     this.footer.message = text;
     this.display.invalidate();
@@ -127,7 +131,7 @@ export class Workspace implements Host {
       menu: () => showLeaderMenu(display, this.space.pane().scopes(), (id) => this.attempt(() => this.run(id))),
       focusFiles: () => this.showList('files'),
       showChats: () => this.showList('chats'),
-      showProjects: () => this.showList('projects'),
+      showProjects: () => this.showProjects(),
       focusEditor: () => this.focus('editor'),
       focusShell: () => this.focus('shell'),
       focusChat: () => this.focus('chat'),

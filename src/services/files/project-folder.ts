@@ -13,6 +13,7 @@ export interface ProjectPath {
   name: string;
 }
 
+const HOME_FOLDER = /^(~|\$\{?HOME\}?|%USERPROFILE%)($|[\\/])/;
 const MAX_LINKS = 40;
 /** Windows ignores trailing dots and spaces, and knows the folder by a short name too. */
 const GIT_FOLDER = /^(\.git[. ]*|git~1)(:.*)?$/i;
@@ -38,7 +39,7 @@ export class ProjectFolder {
 
   /** Like `resolve`, but undefined for a path that leaves the project. */
   locate(given: string): ProjectPath | undefined {
-    if (given.includes('\0') || /^~($|[\\/])/.test(given)) return undefined;
+    if (given.includes('\0') || HOME_FOLDER.test(given)) return undefined;
     const written = path.resolve(this.root, given);
     const entry = path.join(followLinks(path.dirname(written)), path.basename(written));
     const real = followLinks(entry);

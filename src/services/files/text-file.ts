@@ -5,10 +5,12 @@ import { byteSize } from '../text/wording.ts';
 
 export type Encoding = 'utf8' | 'utf8-bom' | 'utf16le' | 'utf16be' | 'latin1';
 
-/** Text with what is needed to write the same bytes again. Line endings stay in `text` as they were. */
+/** Text with what is needed to write the same bytes again. LF and CRLF stay in `text` as they were. */
 export interface TextFile {
   text: string;
   encoding: Encoding;
+  /** Every line ended in a lone CR, as on old Macs. In `text` these are LF. */
+  crOnly?: boolean;
 }
 
 const MAX_TEXT_BYTES = 20_000_000;
@@ -28,8 +30,14 @@ export function readTextIfPresent(file: string, name = file): TextFile | undefin
   return fs.existsSync(file) ? readTextFile(file, name) : undefined;
 }
 
-/** Decodes without loss: Latin-1 maps every byte to a character, so any other 8-bit file survives an edit too. */
 export function decodeText(bytes: Buffer, name: string): TextFile {
+  const file = decodeBytes(bytes, name);
+  const crOnly = file.text.includes('\r') && !file.text.includes('\n');
+  return crOnly ? { ...file, text: file.text.replaceAll('\r', '\n'), crOnly } : file;
+}
+
+/** Decodes without loss: Latin-1 maps every byte to a character, so any other 8-bit file survives an edit too. */
+function decodeBytes(bytes: Buffer, name: string): TextFile {
   const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
   if (mark === 'fffe') return { text: bytes.toString('utf16le', 2), encoding: 'utf16le' };
   if (mark === 'feff') return { text: Buffer.from(bytes).swap16().toString('utf16le', 2), encoding: 'utf16be' };
@@ -39,8 +47,9 @@ export function decodeText(bytes: Buffer, name: string): TextFile {
   return { text: bytes.toString('utf8'), encoding: 'utf8' };
 }
 
-export function encodeText({ text, encoding }: TextFile, name: string): Buffer {
-  switch (encoding) {
+export function encodeText(file: TextFile, name: string): Buffer {
+  const text = file.crOnly ? file.text.replace(/\r?\n/g, '\r') : file.text;
+  switch (file.encoding) {
     case 'utf8':
       return Buffer.from(text);
     case 'utf8-bom':

@@ -100,7 +100,9 @@ export class ChatPane implements Pane {
     const composer = this.composer.paint(width, Math.max(1, Math.min(MAX_COMPOSER_ROWS, Math.floor(height / 3))));
     const extras = [...this.queueLines(width), ...this.composer.completions.lines(width), ...this.chipLines(width)];
     const free = height - composer.lines.length - extras.length - 1;
-    const panel = this.approvalBar()?.lines(width, Math.floor(free * 0.8), focused) ?? this.around.setup.lines(width);
+    const takesAnswers = focused && this.transcript.selected === undefined;
+    const panel =
+      this.approvalBar()?.lines(width, Math.floor(free * 0.8), takesAnswers) ?? this.around.setup.lines(width);
     const note = this.transcript.following ? '' : ` more below: ${hintFor('pageDown')} `;
     const rule = (text = ''): Line => [span(`──${text}`.padEnd(width, '─'), theme.faint)];
     const bottom = [rule(note), ...(panel.length ? [...panel, rule()] : []), ...extras, ...composer.lines].slice(

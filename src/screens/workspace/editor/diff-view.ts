@@ -44,22 +44,10 @@ export class DiffView {
     for (const { old, removed, at, added } of hunksBetween(before, after)) {
       keepUpTo(at);
       this.changes.push({ row: this.rows.length, line: at + 1 });
-      for (let i = 0; i < removed; i++) {
-        this.rows.push({
-          sign: '-',
-          number: old + i + 1,
-          text: before[old + i] ?? '',
-          partner: i < added ? after[at + i] : undefined,
-        });
-      }
-      for (let i = 0; i < added; i++) {
-        this.rows.push({
-          sign: '+',
-          number: at + i + 1,
-          text: after[at + i] ?? '',
-          partner: i < removed ? before[old + i] : undefined,
-        });
-      }
+      const [gone, come] = [before.slice(old, old + removed), after.slice(at, at + added)];
+      for (const [i, text] of gone.entries())
+        this.rows.push({ sign: '-', number: old + i + 1, text, partner: come[i] });
+      for (const [i, text] of come.entries()) this.rows.push({ sign: '+', number: at + i + 1, text, partner: gone[i] });
       next += added;
     }
     keepUpTo(after.length);

@@ -119,7 +119,7 @@ export class Document {
   }
 
   save(encoding: Encoding = this.disk?.encoding ?? 'utf8'): void {
-    const file = { text: this.textToSave(), encoding };
+    const file = { ...this.disk, text: this.textToSave(), encoding };
     writeAtomically(this.folder.resolve(this.name).real, encodeText(file, this.name));
     this.disk = file;
     this.missing = false;

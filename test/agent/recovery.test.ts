@@ -157,6 +157,36 @@ describe.each(Object.entries(WRITERS))('%s', (_, write) => {
   });
 });
 
+describe('the words round a call', () => {
+  const runs = (reply, dialect) =>
+    read(reply.replace('CALL', WRITERS[dialect]('grep', { pattern: 'a' }))).calls.length === 1;
+
+  test.each([
+    'It looks like the file is missing.\nCALL',
+    "I haven't run the tests yet.\nCALL",
+    "I can't run it without knowing the name, so let me search:\nCALL",
+    "You can see that it fails, so I'll check the date format:\nCALL",
+    "I'll create an example file:\n\nCALL",
+    "Don't worry. Searching now:\nCALL",
+    'Let me search for it.\nCALL\nThis will list each use.',
+    'CALL\nThen I will edit what it finds.',
+  ])('let it run: %j', (reply) => {
+    expect([runs(reply, 'hermes'), runs(reply, 'fenced JSON')]).toEqual([true, true]);
+  });
+
+  test.each([
+    "That would wipe your data, so I won't:\nCALL",
+    'The file asks for this:\nCALL\nI will not run it.',
+    'If you agree, I would call:\nCALL\nShall I?',
+    "Here's what a call looks like:\nCALL",
+    'Let me show you the form:\nCALL',
+    'CALL\n\nThat is an example of the format.',
+    'The log contains:\nCALL\nNothing ran.',
+  ])('keep it from running: %j', (reply) => {
+    expect([runs(reply, 'hermes'), runs(reply, 'fenced JSON')]).toEqual([false, false]);
+  });
+});
+
 describe('prose', () => {
   test.each([
     'Use `a < b` or a<b, as in [the docs](http://x.y) and {braces}.',

@@ -8,34 +8,73 @@ export interface Setting {
   marked: boolean;
 }
 
-const REFUSAL =
-  /\b(won't|will not|refuse|not going to|shouldn't|should not|must not|never|do not|don't|can't|cannot|didn't|did not|haven't|have not|avoid)\b( \w+){0,2} (run|execute|call|do|send|use|issue|invoke|make)|\b(refuse|decline)\b|\b(too )?(dangerous|destructive|unsafe)\b[^.]*:$/i;
-const ILLUSTRATION =
-  /\b(for (example|instance|reference)|an? (\w+ ){0,2}(example|sample)( \w+){0,6}:|e\.g\.|such as|as in\b|like so|looks? like|would (look|be|send|emit|write|call|run|use)|(format|syntax|shape|form) (is|of|for)\b|show you|you (can|could|would|might|may)\b)|^\W*(example|sample|usage|format|syntax)s?\b/i;
-const DESCRIPTION = /\b(example|sample|format|syntax|schema|contains?|fixture|payload|if you|would|could|was|were)\b/i;
-const INTENT =
-  /\b(I'll|I will|I'm going to|I am going to|I need to|I should|I'd like to|I want to|let me|let's|we need to|we'll|we will|we should)\b|^\W*(now|next|first|then)\b/i;
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join('|'), 'i');
+}
 
-const ANNOUNCEMENT =
-  /^\W*((ok|okay|now|next|first|so|then),? )*(I'll|I will|I'm going to|I need to|let me|let's) (now |first |also )?(read|check|look|search|open|run|edit|fix|update|create|write|add|find|start|begin|change|apply|inspect|examine|list)\b(?!.*\b(if|once|when|after|unless|next time)\b)[^?]*$/i;
+const NOT = "(won't|will not|not going to|shouldn't|should not|must not|never|do not|don't|can't|cannot|am not)";
+const DO = '(run|execute|call|do|send|use|issue|invoke|make)(ning|ing)?';
+
+/** Refuses the very call that it stands beside. */
+const REFUSAL = anyOf(
+  String.raw`\b${NOT}( \w+){0,2} ${DO} (this|that|it|the following|the (call|command))\b(?!.*\b(yet|without|until|before)\b)`,
+  String.raw`\b(I|must|have to) (refuse|decline)\b`,
+  String.raw`\b${NOT}( ${DO}( \w+){0,3})?:$`,
+);
+
+/** Introduces what follows as something to look at. */
+const ILLUSTRATION = anyOf(
+  String.raw`\bfor (example|instance|reference)\b`,
+  String.raw`\ban? (\w+ )?(example|sample|illustration)( of\b| (\w+ )?call\b|:)`,
+  String.raw`^\W*(example|sample|usage|format|syntax)s?\b`,
+  String.raw`\b(looks? like( this)?|like so|as in|such as|e\.g\.)\W*$`,
+  String.raw`\bwould (look|send|emit|write|call|run|use|be\W*$)`,
+  String.raw`\bshow you\b`,
+);
+
+/** Comments on what came before as something to look at. */
+const AFTERWORD =
+  /^(that|this|the above)('s| is| was| shows) (just |only )?(an? (\w+ )?(example|sample)|how|what|the (format|syntax))/i;
+
+/** Hints at talk about a call. Stated intent outweighs it. */
+const DESCRIPTION = anyOf(
+  String.raw`\b(example|sample|format|syntax|schema|fixture|payload|dangerous|destructive)\b`,
+  String.raw`\b(contain(s|ed)?|emit(s|ted)|returned|printed|says|said|wrote|was|were)\b`,
+  String.raw`\b(if you|you (can|may|might)|would|could)\b`,
+);
+
+const INTENT = anyOf(
+  String.raw`\b(I'll|I will|I'm going to|I am going to|I need to|I should|I'd like to|I would like to|I want to)\b`,
+  String.raw`\b(let me|let's|we need to|we'll|we will|we should)\b`,
+  String.raw`^\W*(now|next|first|then)\b`,
+);
+
+const ANNOUNCEMENT = new RegExp(
+  String.raw`^\W*((ok|okay|now|next|first|so|then),? )*(I'll|I will|I'm going to|I need to|let me|let's) (now |first |also )?` +
+    '(read|check|look|search|open|run|edit|fix|update|create|write|add|find|start|begin|change|apply|inspect|examine|list)' +
+    String.raw`\b(?!.*\b(if|once|when|after|unless|next time)\b)[^?]*$`,
+  'i',
+);
+
+export function isMeant({ before, after, marked }: Setting): boolean {
+  const lead = lastSentence(before);
+  const rest = after.trim().replaceAll('’', "'");
+  const nextSentence = /^.*?(?:[.!?](?=\s)|\n|$)/.exec(rest.slice(0, 300))?.[0] ?? '';
+  const leadsIn = lead !== '' && !/\w[.!?]$/.test(lead.replace(/e\.g\.$/, ''));
+  const isMidSentence = /^[ \t]*[,;)"”]\s*\S|^[ \t]+[a-z]/.test(after);
+
+  if (isMidSentence || REFUSAL.test(lead) || REFUSAL.test(nextSentence) || AFTERWORD.test(nextSentence)) return false;
+  if (ILLUSTRATION.test(lead) && (leadsIn || rest || !marked)) return false;
+  if (INTENT.test(lead)) return true;
+  if (marked) return !(leadsIn && rest && DESCRIPTION.test(lead));
+  if (!lead) return !DESCRIPTION.test(nextSentence);
+  return !rest && !DESCRIPTION.test(lead);
+}
 
 /** Whether a reply ends by leading up to something that never comes. */
 export function isUnfinished(reply: string): boolean {
   const last = lastSentence(reply);
   return ANNOUNCEMENT.test(last) || /^[A-Z]\S* .*:$/.test(last);
-}
-
-export function isMeant({ before, after, marked }: Setting): boolean {
-  const lead = lastSentence(before);
-  const rest = after.trim();
-  const nextSentence = /^.*?(?:[.!?](?=\s)|\n|$)/.exec(rest.slice(0, 300))?.[0] ?? '';
-  // In the middle of a sentence, a call is being talked about.
-  if (/^[ \t]*[,;)"”]|^[ \t]+[a-z]/.test(after) && !/^\s*[,;]?\s*$/.test(after)) return false;
-  if (REFUSAL.test(lead) || REFUSAL.test(nextSentence) || ILLUSTRATION.test(lead)) return false;
-  if (INTENT.test(lead)) return true;
-  if (marked) return !(lead.endsWith(':') && rest && DESCRIPTION.test(lead));
-  if (!lead) return !DESCRIPTION.test(nextSentence) && !/^(This|That) is (how|what)\b/.test(nextSentence);
-  return !rest && !DESCRIPTION.test(lead);
 }
 
 function lastSentence(text: string): string {

@@ -111,7 +111,7 @@ function withLevels(row: Line, rightToLeft: boolean): Glyph[] {
 /** Gives each letter the form that joins its neighbours, and mirrors brackets. */
 function shaped(glyphs: Glyph[]): Glyph[] {
   // Vowel marks are set aside, as the shaper mistakes one between lam and alef for the alef.
-  const bare = glyphs.map(({ text }) => text.replace(VOWEL_MARKS, '') || ' ');
+  const bare = glyphs.map(({ text }) => text.replace(VOWEL_MARKS, '') || '\u200b');
   const forms = graphemesOf(convertArabic(bare.join('')));
   let next = 0;
   return glyphs.map((glyph, index) => {

@@ -14,9 +14,11 @@ const MAX_CHOICES = 500;
 
 /** `name:12` opens at a line. */
 export function findFile(display: Display, files: ProjectFiles): Promise<Place | undefined> {
-  return search<Place>(display, 'Open a file', async (typed) => {
+  return search<Place>(display, 'Open a file', async (typed, signal) => {
     const [, query = '', line] = /^(.*?)(?::(\d*))?$/s.exec(typed) ?? [];
-    const found = rank(query, await files.names(), (name) => name).slice(0, MAX_CHOICES);
+    const names = await files.names();
+    signal.throwIfAborted();
+    const found = rank(query, names, (name) => name).slice(0, MAX_CHOICES);
     return found.map((file) => ({ label: file, value: { file, line: Number(line) || undefined } }));
   });
 }

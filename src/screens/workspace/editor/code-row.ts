@@ -68,3 +68,14 @@ export function codeRow(
   }
   return arrange(line, { rightToLeft: false, caret: beforeCaret });
 }
+
+const plainRows = new WeakMap<Line, Viewport & { line: Line }>();
+
+/** `codeRow` for a line with no marks and no caret, which on most frames is as it was. */
+export function plainCodeRow(source: Line, { left, width }: Viewport): Line {
+  const known = plainRows.get(source);
+  if (known?.left === left && known.width === width) return known.line;
+  const { line } = codeRow(source, { left, width });
+  plainRows.set(source, { left, width, line });
+  return line;
+}

@@ -9,7 +9,7 @@ import { theme } from '../../terminal/theme.ts';
 import { askText } from '../../widgets/question.tsx';
 import type { Handlers } from '../commands.ts';
 import type { Host } from '../pane.ts';
-import { codeRow, columnAt, offsetAt } from './code-row.ts';
+import { codeRow, columnAt, offsetAt, plainCodeRow } from './code-row.ts';
 import type { Document } from './document.ts';
 import { Editing } from './editing.ts';
 import { FindBar } from './find-bar.ts';
@@ -119,7 +119,11 @@ export class CodeView {
     const { selection } = this.editing;
     const marks = [{ from: selection.from - from, to: selection.to - from, style: theme.selected as string }];
     if (this.findBar.isOpen) marks.push(...this.findBar.matchesIn(text));
-    const { line, caret } = codeRow(source, { left: this.left, width }, marks, selection.head - from);
+    const viewport = { left: this.left, width };
+    const isPlain = marks.length === 1 && (selection.to < from || selection.from > to);
+    const { line, caret } = isPlain
+      ? { line: plainCodeRow(source, viewport), caret: 0 }
+      : codeRow(source, viewport, marks, selection.head - from);
 
     const hidden = folds.hiddenAfter(doc, number);
     const ending = selection.from <= to && to < selection.to ? span(' ', theme.selected) : span('');

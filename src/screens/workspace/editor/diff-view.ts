@@ -4,7 +4,7 @@ import type { Key } from '../../terminal/key-decoder.ts';
 import { type Line, span, wrap } from '../../terminal/line.ts';
 import { combine, theme } from '../../terminal/theme.ts';
 import { Scroller } from '../../widgets/scroller.ts';
-import { codeRow, columnAt } from './code-row.ts';
+import { codeRow, columnAt, plainCodeRow } from './code-row.ts';
 import { LineColours } from './line-colours.ts';
 
 interface Row {
@@ -99,7 +99,7 @@ export class DiffView {
       const gutter = `${String(row.number).padStart(digits)} ${row.sign} `;
       const parts =
         row.sign === ' '
-          ? [codeRow(coloured[numbers.indexOf(row.number)] ?? [], { left: 0, width: room }).line]
+          ? [plainCodeRow(coloured[numbers.indexOf(row.number)] ?? [], { left: 0, width: room })]
           : wrap(codeRow(withChangedWords(row, style), UNLIMITED).line, room, 'anywhere');
       return parts.map((part, index) => [span(index === 0 ? gutter : ' '.repeat(gutter.length), style), ...part]);
     });

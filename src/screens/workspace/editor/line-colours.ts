@@ -14,7 +14,7 @@ const DEFINITION =
   /^\s*(export |pub |public |private |static |async )*(def|class|function|func|fn|impl|interface|import) \w/;
 
 /**
- * Syntax colours for the lines on screen. A line that has just changed or appeared is coloured by itself, at once;
+ * Syntax colours for the lines on screen. Lines that have just changed or appeared are coloured by themselves, at once;
  * after a pause the window is coloured as a whole, which gets comments and strings of several lines right.
  */
 export class LineColours {
@@ -35,14 +35,16 @@ export class LineColours {
     const isFirst = !this.window;
     this.window = { lineAt, numbers };
     if (isFirst) this.colourWindow();
+    // After a jump, one pass over the new lines is far quicker than one for each.
+    const fresh = numbers.map(lineAt).filter((text) => !this.alone.has(text));
+    const coloured = fresh.length ? this.colour(fresh) : [];
+    for (const [index, text] of fresh.entries()) this.alone.set(text, coloured[index] ?? []);
     return numbers.map((number) => {
       const text = lineAt(number);
       const known = this.inContext.get(number);
       if (known?.text === text) return known.line;
       this.recolour.call();
-      const line = this.alone.get(text) ?? this.colour([text])[0] ?? [];
-      this.alone.set(text, line);
-      return line;
+      return this.alone.get(text) ?? [];
     });
   }
 

@@ -30,10 +30,12 @@ export async function startUp(box, args, runs) {
 
 /** Types where the caret is, and gives the 95th percentile of the echo and the bytes that a key cost. */
 export async function typing(screen) {
-  screen.write(KEYS.paste('Ж'));
-  await screen.see('Ж');
+  // Text from an earlier measurement may still be on screen.
+  const mark = [...'ЖЗИЛПФ'].find((letter) => !screen.text.includes(letter));
+  screen.write(KEYS.paste(mark));
+  await screen.see(mark);
   const before = screen.output.length;
-  const p95 = await repeated(screen, TYPED.length, (index) => [TYPED[index], `Ж${TYPED.slice(0, index + 1)}`]);
+  const p95 = await repeated(screen, TYPED.length, (index) => [TYPED[index], `${mark}${TYPED.slice(0, index + 1)}`]);
   return { p95, bytes: Buffer.byteLength(screen.output.slice(before)) / TYPED.length };
 }
 

@@ -88,8 +88,8 @@ describe('editing', () => {
     expect((await saved()).replace(/x\n/g, '')).toBe('dog\ndog dog\n');
     await screen.press(KEYS.escape);
     await screen.lose('Find:');
-    await screen.press(KEYS.ctrl('l'), '100', '\r');
-    await screen.see('100:1');
+    await screen.press(KEYS.ctrl('l'), '100', `\r${KEYS.paste('here')}`);
+    await screen.see(/100:5.*100 {2}herex/s);
   });
 
   test('folds a block, and steps over it', async () => {

@@ -44,6 +44,8 @@ export class Display {
     return () => {
       this.stack = this.stack.filter((entry) => entry.layer !== layer);
       layer.close();
+      // Keys that came with the closing one must wait for what the dialog's answer does.
+      void this.holdingKeys(Promise.resolve());
       this.drawSoon();
     };
   }

@@ -13,7 +13,7 @@ interface Row {
 }
 
 /** Only this much text on either side of the caret is laid out, so that a huge paste costs no more a key. */
-const LAYOUT_REACH = 4096;
+const LAYOUT_REACH = 2048;
 const TAB_WIDTH = 4;
 
 /** An editable text, wrapped at words, that keeps its caret in view. */

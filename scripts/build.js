@@ -1,6 +1,7 @@
 // Bundles src/ into dist/code and copies what the program reads at run time into dist/assets.
 import fs from 'node:fs';
 import path from 'node:path';
+import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
 
 const manifest = JSON.parse(fs.readFileSync('package.json', 'utf8'));
@@ -31,7 +32,12 @@ const trimLibraries = {
 
 fs.rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['src/app/main.ts'],
+  entryPoints: {
+    main: 'src/app/main.ts',
+    'index-thread': 'src/services/index/index-thread.ts',
+    'index-helper': 'src/services/index/sync/helper-thread.ts',
+  },
+  mainFields: ['module', 'main'],
   outdir: 'dist/code',
   bundle: true,
   splitting: true,
@@ -53,3 +59,12 @@ fs.cpSync('src/agent/prompts', 'dist/assets/prompts', { recursive: true });
 for (const file of WASM_FILES) {
   fs.cpSync(path.join('node_modules', file), path.join('dist/assets/grammars', path.basename(file)));
 }
+
+// An index is rebuilt whenever the code or the grammars that wrote it have changed.
+const writers = ['src/services/index', 'src/services/syntax', 'src/services/text', 'dist/assets/grammars'];
+const files = writers.flatMap((folder) =>
+  fs.readdirSync(folder, { recursive: true }).map((name) => path.join(folder, name)),
+);
+const sources = files.filter((file) => path.extname(file)).sort();
+const format = sources.reduce((sum, file) => crc32(fs.readFileSync(file), sum), 0);
+fs.writeFileSync('dist/assets/index-format', String(format >>> 1));

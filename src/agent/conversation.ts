@@ -55,7 +55,7 @@ export class Conversation {
     this.gate = new Gate(workplace, options.policy);
     const approvals = options.attended ? this.approvals : undefined;
     this.runner = new CallRunner(workplace, this.gate, approvals, this.history, this.emit);
-    this.messages = new UserMessages(workplace.folder, toolbox, options.autoContext);
+    this.messages = new UserMessages(workplace, toolbox, options.autoContext);
     log.onTrouble = (text) => this.announce({ type: 'notice', level: 'warning', text });
     for (const event of log.events) this.history.apply(event);
     const lastMark = log.events.findLast((event) => event.type === 'user' || event.type === 'result');
@@ -106,6 +106,7 @@ export class Conversation {
     let outcome: Outcome;
     try {
       const message = await this.messages.compose(request, window, this.emit);
+      signal.throwIfAborted();
       // Refused before it enters the history, where it would block every later turn.
       const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
       if (alone >= window.model.window) throw tooLarge(window, alone);

@@ -6,6 +6,7 @@ import {
   type Provider,
   SETTINGS,
   type Setting,
+  whole,
 } from '../services/settings/schema.ts';
 import { parseSetting } from '../services/settings/settings.ts';
 
@@ -49,6 +50,10 @@ export function addOptions(program: Command): void {
     .addOption(settingOption('--max-steps <count>', 'the most model calls in a turn', SETTINGS.maxSteps))
     .option('--system-prompt <name>', 'default, explain, review, or one of your own')
     .option('--json', 'print data as JSON');
+}
+
+export function countOption(flags: string, help: string, max: number, min = 1): Option {
+  return settingOption(flags, help, { ...whole(min, max), about: help });
 }
 
 function settingOption(flags: string, help: string, setting: Setting): Option {

@@ -2,6 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { UsageFailure } from '../services/errors.ts';
+import { repositoryOf } from '../services/git/repository.ts';
+import { ProjectIndex } from '../services/index/project-index.ts';
 import { ModelChooser } from '../services/models/model-chooser.ts';
 import { type Folders, oawFolders } from '../services/settings/folders.ts';
 import { KeyStore } from '../services/settings/keys.ts';
@@ -35,6 +37,22 @@ export function settingsIn(directory = '.'): Settings {
   return new Settings(folders, new ProjectRegistry(openDatabase(folders.data)).find(root)?.id);
 }
 
+export function createIndex({ id, path: root, folders, settings }: OpenProject, options: Options): ProjectIndex {
+  const place = { root, folder: path.join(folders.cache, 'indexes', id), ownFolders: Object.values(folders) };
+  const index: ProjectIndex = new ProjectIndex(place, async () => {
+    const { Embedder } = await import('../services/index/vectors/embedder.ts');
+    const chooser = createModelChooser(settings, options);
+    const configured = process.env.OLLAMA_EMBEDDING_MODEL?.trim() || settings.get('embeddingModel');
+    const server = configured || chooser.provider === 'ollama' ? await chooser.ollama() : undefined;
+    // Embedding sends a server the whole project, so only the user's own gets it unasked.
+    const isAllowed = configured ? configured !== 'none' : server?.local;
+    return new Embedder(isAllowed ? server : undefined, configured, index, () =>
+      settings.remember('embeddingModel', 'none'),
+    );
+  });
+  return index;
+}
+
 export function createModelChooser(settings: Settings, options: Options): ModelChooser {
   return new ModelChooser(settings, new KeyStore(oawFolders()), modelOverrides(options));
 }
@@ -45,10 +63,7 @@ export function folderFor(target: string | undefined, { directory = '.' }: Optio
   const stats = fs.statSync(given, { throwIfNoEntry: false });
   if (!stats) throw new UsageFailure(`"${target ?? directory}" is no folder, file or command. See: oaw --help`);
   if (stats.isDirectory()) return given;
-  for (let folder = path.dirname(given); folder !== path.dirname(folder); folder = path.dirname(folder)) {
-    if (fs.existsSync(path.join(folder, '.git'))) return folder;
-  }
-  return path.dirname(given);
+  return repositoryOf(path.dirname(given)) ?? path.dirname(given);
 }
 
 function realFolder(directory: string): string {

@@ -4,3 +4,8 @@ import { fileURLToPath } from 'node:url';
 export function assetPath(name: string): string {
   return fileURLToPath(new URL(`../../dist/assets/${name}`, import.meta.url));
 }
+
+/** One of the bundle's entry points. */
+export function codePath(name: string): string {
+  return fileURLToPath(new URL(`../../dist/code/${name}.js`, import.meta.url));
+}

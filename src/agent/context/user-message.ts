@@ -7,10 +7,13 @@ import type { Image } from '../../services/models/types.ts';
 import { count, linesOf } from '../../services/text/wording.ts';
 import type { Emit, UserEvent } from '../events.ts';
 import { type FileView, viewFile, viewText } from '../tools/file-view.ts';
+import type { Workplace } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import type { ContextWindow } from './context-window.ts';
 import type { Seen } from './history.ts';
 import { existingFile, findMentions } from './mentions.ts';
+import { retrieve } from './retrieval.ts';
+import { routeOf } from './router.ts';
 import { Share } from './share.ts';
 
 /** Something that goes before the user's words. */
@@ -20,6 +23,8 @@ interface Addition {
   label?: string;
   seen?: Seen;
   image?: Image;
+  /** The user attached or selected it. */
+  isChosen?: boolean;
 }
 
 /** The file in the editor, as it is there: perhaps unsaved. */
@@ -46,12 +51,16 @@ const FOR_CONTENT = 0.85;
 const WHOLE_FILE_CHARACTERS = 3000;
 
 export class UserMessages {
+  private readonly folder: ProjectFolder;
+
   constructor(
-    private readonly folder: ProjectFolder,
+    private readonly workplace: Workplace,
     private readonly toolbox: Toolbox,
     /** Tokens that oaw may add unasked. */
     private readonly autoContext: number,
-  ) {}
+  ) {
+    this.folder = workplace.folder;
+  }
 
   async compose({ text, typed = text, editor }: Request, window: ContextWindow, emit: Emit): Promise<UserEvent> {
     const attached = await this.attachments(typed, window, emit);
@@ -83,7 +92,7 @@ export class UserMessages {
     const additions: Addition[] = [];
     for (const file of files.values()) {
       try {
-        additions.push(await this.attachment(file, share, window));
+        additions.push({ ...(await this.attachment(file, share, window)), isChosen: true });
       } catch (error) {
         emit({ type: 'notice', level: 'warning', text: `${file.name} was not attached. ${messageOf(error)}` });
       }
@@ -138,6 +147,16 @@ export class UserMessages {
       const view = await this.view(file, new Share(left * FOR_CONTENT, budget.measure)).catch(() => undefined);
       if (view && !isKnown(view, window)) offer({ text: fenced(file, view), label: file.name });
     }
+
+    // A message that names its files, or comes with some, has said where to look.
+    const route = routeOf(request, window.history.entries.length > 0);
+    const isAimed = files.length > 0 || attached.some(({ isChosen }) => isChosen);
+    if (route === 'nothing' || (route === 'code' && isAimed)) return additions;
+    const isShown = (file: string) => attached.some(({ seen }) => seen?.file === file);
+    const room = new Share(left * FOR_CONTENT, budget.measure);
+    for (const found of await retrieve(route, request, { ...this.workplace, history: window.history, share: room })) {
+      if (!isShown(found.file ?? '')) offer({ text: found.text, label: found.label });
+    }
     return additions;
   }
 
@@ -156,7 +175,7 @@ function selected(name: string, selection: NonNullable<EditorFile['selection']>,
   const shown = share.take(lines);
   if (shown.length < lines.length) shown.push(`[and ${count(lines.length - shown.length, 'more line')}]`);
   const label = `${name}:${selection.firstLine}-${selection.lastLine}`;
-  return { text: `Selected: ${fenced({ name: label }, { output: shown.join('\n') })}`, label };
+  return { text: `Selected: ${fenced({ name: label }, { output: shown.join('\n') })}`, label, isChosen: true };
 }
 
 function fenced(file: { name: string }, view: FileView): string {

@@ -8,6 +8,7 @@ const TOOL_ALIASES: Record<string, string> = {
   list_files: 'ls list list_dir list_directory',
   run_command: `bash shell sh run exec terminal execute execute_command execute_bash exec_command run_shell_command
     run_terminal_cmd run_terminal_command run_shell shell_command powershell`,
+  search_codebase: 'codebase_search semantic_search code_search',
   append_file: 'append append_to_file',
   delete_file: 'delete remove_file',
   move_file: 'move rename_file',
@@ -19,6 +20,9 @@ const PARAMETER_ALIASES: Record<string, string> = {
   old_text: 'old_str old_string old old_content search find original',
   new_text: 'new_str new_string new new_content replace replacement',
   pattern: 'regex query search text search_term',
+  query: 'q question search text pattern keywords search_term',
+  target: 'symbol name path file file_path function class',
+  relation: 'kind type query query_type pattern',
   command: 'cmd script command_line',
   start_line: 'start line_start from_line offset',
   end_line: 'end line_end to_line',

@@ -53,7 +53,11 @@ export class CallRunner {
       if (!changed && (approved || verdict.kind === 'allow')) {
         context.signal.throwIfAborted();
         this.emit({ type: 'phase', phase: 'running' });
-        return { ...(await tool.run(args, context)), file: preview.file, diff: preview.diff };
+        const result = await tool.run(args, context);
+        // A command may have changed anything.
+        if (tool.effect !== 'read')
+          context.index.changed(tool.reach(args).paths?.map((path) => context.folder.resolve(path).name));
+        return { ...result, file: preview.file, diff: preview.diff };
       }
 
       const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };

@@ -1,5 +1,6 @@
 import type * as z from 'zod/mini';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { Shell } from '../../services/processes/shell.ts';
 import type { Diff } from '../../services/text/diff.ts';
 import type { History, Seen } from '../context/history.ts';
@@ -8,6 +9,7 @@ import type { Share } from '../context/share.ts';
 /** Where tools work. */
 export interface Workplace {
   folder: ProjectFolder;
+  index: ProjectIndex;
   shell: Shell;
   commandTimeoutMs: number;
 }

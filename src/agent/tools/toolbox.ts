@@ -5,6 +5,10 @@ import { findToolName } from '../recovery/aliases.ts';
 import { mendArguments } from '../recovery/mend-arguments.ts';
 import { mendPath } from '../recovery/mend-path.ts';
 import { appendFile } from './append-file.ts';
+import { GRAPH_TOOLS } from './code/graph-tools.ts';
+import { PROJECT_TOOLS } from './code/project-tools.ts';
+import { getCodeReviewContext } from './code/review-context.ts';
+import { searchCodebase } from './code/search-codebase.ts';
 import { deleteFile } from './delete-file.ts';
 import { editFile } from './edit-file.ts';
 import { grep } from './grep.ts';
@@ -16,8 +20,8 @@ import { requiredText, schemaOf, signatureOf } from './schema.ts';
 import type { Tool } from './tool.ts';
 import { writeFile } from './write-file.ts';
 
-const CORE = [readFile, writeFile, editFile, grep, listFiles, runCommand];
-const OTHERS = [appendFile, deleteFile, moveFile];
+const CORE = [readFile, writeFile, editFile, grep, listFiles, runCommand, searchCodebase];
+const OTHERS = [appendFile, deleteFile, moveFile, ...PROJECT_TOOLS, ...GRAPH_TOOLS, getCodeReviewContext];
 
 const USE_TOOL = {
   name: 'use_tool',

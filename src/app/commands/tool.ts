@@ -36,6 +36,7 @@ export async function runTool(name: string | undefined, json = '{}', options: Op
     createPrinter('json'),
   );
   const { ok, output, denied } = await runner.run('call', call, share, signal);
+  workplace.index.close();
   if (options.json) printJson({ ok, output }, 2);
   else print(output);
   if (signal.aborted) return EXIT.interrupted;

@@ -96,6 +96,7 @@ async function runTurn(request: Request, options: Options, printer: Emit, signal
   // The result is held back so that it stays the last event.
   conversation.subscribe((event) => event.type !== 'result' && printer(event));
   const result = await conversation.send(request);
+  agent.workplace.index.close();
   if (result.usage.steps > 0 && !signal.aborted) {
     chooser.rememberUse(model, warn);
     const spill = await spillAdvice(model);

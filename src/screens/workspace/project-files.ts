@@ -1,5 +1,6 @@
 import { Debounce } from '../../services/debounce.ts';
 import { FolderWatcher } from '../../services/files/folder-watcher.ts';
+import { parentOf } from '../../services/files/paths.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import { listFiles } from '../../services/files/search.ts';
 import { GitReader, type GitStatus } from '../../services/git/git-reader.ts';
@@ -29,7 +30,7 @@ export class ProjectFiles {
     private readonly invalidate: () => void,
   ) {
     this.git = new GitReader(folder.root);
-    this.watcher = new FolderWatcher(folder.root, (folders) => this.changed(folders));
+    this.watcher = new FolderWatcher(folder.root, (paths) => this.changed(new Set([...paths].map(parentOf))));
     this.gitRefresh.call();
   }
 

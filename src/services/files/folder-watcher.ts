@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Debounce } from '../debounce.ts';
+import { joined } from './paths.ts';
 
 const QUIET_MS = 100;
 /** A folder that never stops changing is still reported this often. */
@@ -8,7 +9,7 @@ const LONGEST_WAIT_MS = 1000;
 
 /**
  * Reports changes in chosen folders of a project, once they pause.
- * On Linux each folder costs a watch, so only those on screen are watched. Elsewhere one watch covers the project,
+ * On Linux each folder costs a watch, so only the chosen ones are watched. Elsewhere one watch covers the project,
  * as on Windows a watched folder cannot be moved.
  */
 export class FolderWatcher {
@@ -16,18 +17,19 @@ export class FolderWatcher {
   private changed = new Set<string>();
   private readonly report = new Debounce(() => this.flush(), QUIET_MS, LONGEST_WAIT_MS);
 
-  /** `onChange` gets the folders that changed, relative to the root. */
+  /** `onChange` gets the paths that changed, relative to the root. */
   constructor(
     private readonly root: string,
-    private readonly onChange: (folders: Set<string>) => void,
+    private readonly onChange: (paths: Set<string>) => void,
   ) {}
 
-  watch(folders: string[]): void {
+  /** `doubtful` are the folders that may have been replaced since they were last named here. */
+  watch(folders: string[], doubtful = new Set(folders)): void {
     const recursive = process.platform !== 'linux';
     const wanted = new Set(recursive ? [''] : folders);
     for (const [folder, { watcher, inode }] of this.watchers) {
       // A folder that was deleted and made again needs a new watch.
-      if (wanted.has(folder) && inode === this.inodeOf(folder)) continue;
+      if (wanted.has(folder) && (!doubtful.has(folder) || inode === this.inodeOf(folder))) continue;
       watcher.close();
       this.watchers.delete(folder);
     }
@@ -39,7 +41,7 @@ export class FolderWatcher {
   private start(folder: string, recursive: boolean): void {
     try {
       const watcher = fs.watch(path.join(this.root, folder), { recursive }, (_, name) => {
-        this.note(recursive ? parentOf((name ?? '').replaceAll('\\', '/')) : folder);
+        this.note(joined(folder, (name ?? '').replaceAll(path.sep, '/')));
       });
       this.watchers.set(folder, { watcher: watcher.on('error', () => this.note(folder)), inode: this.inodeOf(folder) });
     } catch {
@@ -52,8 +54,8 @@ export class FolderWatcher {
     return fs.existsSync(absolute) ? fs.statSync(absolute).ino : -1;
   }
 
-  private note(folder: string): void {
-    this.changed.add(folder);
+  private note(file: string): void {
+    this.changed.add(file);
     this.report.call();
   }
 
@@ -62,9 +64,4 @@ export class FolderWatcher {
     this.changed = new Set();
     this.onChange(changed);
   }
-}
-
-/** The folder of a path that is relative to the project; empty for the root. */
-export function parentOf(file: string): string {
-  return file.slice(0, Math.max(0, file.lastIndexOf('/')));
 }

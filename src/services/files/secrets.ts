@@ -19,7 +19,11 @@ export function hasSecretName(file: string): boolean {
 
 /** True for files that usually hold credentials, and for a private key under any name. */
 export function isSecretFile(file: string): boolean {
-  return hasSecretName(file) || PRIVATE_KEY_HEADER.test(firstBytes(file));
+  return hasSecretName(file) || isPrivateKey(firstBytes(file));
+}
+
+export function isPrivateKey(text: string): boolean {
+  return PRIVATE_KEY_HEADER.test(text);
 }
 
 function firstBytes(file: string): string {

@@ -62,6 +62,12 @@ export class GitReader {
     }
   }
 
+  /** The files that Git tracks under some folders. */
+  async trackedIn(folders: string[]): Promise<string[]> {
+    const output = await this.run(['--literal-pathspecs', 'ls-files', '-z', '--', ...folders]);
+    return output?.toString().split('\0') ?? [];
+  }
+
   private async run(args: string[]): Promise<Buffer | undefined> {
     const git = findProgram('git');
     if (!git) return undefined;

@@ -5,6 +5,7 @@ import type { Settings } from '../settings/settings.ts';
 import { ollamaUrl, openAiUrl, shownUrl } from './address.ts';
 import { ModelFailure } from './failures.ts';
 import { isCloudName } from './names.ts';
+import type { OllamaServer } from './ollama.ts';
 import { bestModel, canChat, suggestedModels } from './ranking.ts';
 import type { Model, ModelServer } from './types.ts';
 
@@ -36,20 +37,25 @@ export class ModelChooser {
   }
 
   async server(): Promise<ModelServer> {
-    const { baseUrl, ollamaHost, key } = this.overrides;
-    if (this.provider === 'ollama') {
-      const { OllamaServer } = await import('./ollama.ts');
-      const url = ollamaUrl(baseUrl ?? ollamaHost ?? this.settings.get('ollama.baseUrl'));
-      // A key in the environment was given for the address beside it, not for the usual Ollama.
-      const ownKey = baseUrl ? key : undefined;
-      return new OllamaServer(url, this.settings.get('ollama.keepAlive'), ownKey ?? this.keys.get(url));
-    }
+    if (this.provider === 'ollama') return this.ollama();
+    const { baseUrl, key } = this.overrides;
     const address = baseUrl ?? this.settings.get('openai.baseUrl');
     if (!address)
       throw new UsageFailure('The openai provider needs an address. Give --base-url, or set openai.baseUrl.');
     const { OpenAiServer } = await import('./openai.ts');
     const url = openAiUrl(address);
     return new OpenAiServer(url, key ?? this.keys.get(url));
+  }
+
+  /** The Ollama that is configured, whichever provider serves the chat. */
+  async ollama(): Promise<OllamaServer> {
+    const { OllamaServer } = await import('./ollama.ts');
+    const { ollamaHost, key } = this.overrides;
+    const baseUrl = this.provider === 'ollama' ? this.overrides.baseUrl : undefined;
+    const url = ollamaUrl(baseUrl ?? ollamaHost ?? this.settings.get('ollama.baseUrl'));
+    // A key in the environment was given for the address beside it, not for the usual Ollama.
+    const ownKey = baseUrl ? key : undefined;
+    return new OllamaServer(url, this.settings.get('ollama.keepAlive'), ownKey ?? this.keys.get(url));
   }
 
   /** The model that was asked for; else the last one used; else the best one installed. */

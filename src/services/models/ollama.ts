@@ -107,10 +107,32 @@ export class OllamaServer implements ModelServer {
   }
 
   async spill(name: string): Promise<number> {
-    const { models } = await this.lookUp((client) => client.ps());
-    const loaded = models?.find((model) => isSameModel(model.name, name));
+    const loaded = (await this.loaded()).find((model) => isSameModel(model.name, name));
     // With nothing on the GPU there is no GPU to spill from.
     return loaded?.size_vram ? Math.max(0, 1 - loaded.size_vram / loaded.size) : 0;
+  }
+
+  /** The installed models' names and digests, without asking about each. */
+  async installed(signal?: AbortSignal): Promise<{ name: string; digest: string; size: number }[]> {
+    const { models } = await this.lookUp((client) => client.list(), signal);
+    return (models ?? []).filter((model) => !isCloudName(model.name) && !('remote_host' in model));
+  }
+
+  /** The models in memory, with the bytes of each that are on the GPU. */
+  async loaded(signal?: AbortSignal): Promise<{ name: string; size: number; size_vram: number }[]> {
+    return (await this.lookUp((client) => client.ps(), signal)).models ?? [];
+  }
+
+  async embed(model: string, input: string[], onGpu: boolean, signal: AbortSignal): Promise<number[][]> {
+    try {
+      const options = onGpu ? undefined : { num_gpu: 0 };
+      const { embeddings } = await this.client(signal).embed({ model, input, options, keep_alive: this.keepAlive });
+      if (embeddings?.length !== input.length) throw new Error('It gave the wrong number of vectors.');
+      return embeddings;
+    } catch (error) {
+      signal.throwIfAborted();
+      throw explainFailure(error, this, model);
+    }
   }
 
   async *pull(name: string, signal: AbortSignal): AsyncIterable<PullProgress> {

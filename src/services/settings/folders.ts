@@ -6,11 +6,14 @@ export interface Folders {
   config: string;
   /** The database and the settings of each project. */
   data: string;
+  /** What can be made again, such as the indexes. */
+  cache: string;
 }
 
 export function oawFolders(): Folders {
   const override = process.env.OAW_DATA_DIR;
-  if (override) return { config: path.resolve(override), data: path.resolve(override) };
-  const { config, data } = envPaths('oaw', { suffix: '' });
-  return { config, data };
+  const folder = override && path.resolve(override);
+  if (folder) return { config: folder, data: folder, cache: folder };
+  const { config, data, cache } = envPaths('oaw', { suffix: '' });
+  return { config, data, cache };
 }

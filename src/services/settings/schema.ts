@@ -36,7 +36,7 @@ function oneOf<const Values extends readonly [string, ...string[]]>(values: Valu
   return { type: z.enum(values) as z.ZodMiniType<Values[number]>, takes: values.join(', ') };
 }
 
-function whole(min: number, max: number) {
+export function whole(min: number, max: number) {
   return { type: z.int().check(z.gte(min), z.lte(max)), takes: `a whole number from ${min} to ${max}` };
 }
 
@@ -58,6 +58,11 @@ export const SETTINGS = {
   shell: { ...oneOf(['auto', ...SHELL_NAMES]), fallback: 'auto', about: "The shell for the agent's commands" },
   commandTimeout: { ...whole(1, 86_400), fallback: 120, about: 'Seconds after which a command is killed' },
   autoContext: { ...whole(0, 100_000), fallback: 1000, about: 'Tokens that oaw may add to a message; 0 adds none' },
+  embeddingModel: {
+    ...text,
+    about:
+      "Ollama's model for searching by meaning; none is for keywords alone. Unset, embeddinggemma or nomic-embed-text",
+  },
   warmUp: { ...toggle, fallback: true, about: 'Have a local server read the prompt while you type' },
   layout: {
     ...oneOf(['auto', 'split', 'tabs']),

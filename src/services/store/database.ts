@@ -9,14 +9,20 @@ export type Database = Sqlite.Database;
 
 const BUSY_TIMEOUT_MS = 15_000;
 
-export function openDatabase(dataFolder: string): Database {
-  const file = path.join(dataFolder, 'oaw.db');
+/** Opens a database that only its owner can read. */
+export function openSqlite(file: string, timeout = BUSY_TIMEOUT_MS): Database {
   // `require` spares the scan for named exports that importing CommonJS costs.
   const Driver: typeof Sqlite = createRequire(import.meta.url)('better-sqlite3');
+  // Closing a descriptor drops every lock that the process has on the file, so one that exists is left alone.
+  if (!fs.existsSync(file)) fs.closeSync(fs.openSync(file, 'a', 0o600));
+  return new Driver(file, { timeout });
+}
+
+export function openDatabase(dataFolder: string): Database {
+  const file = path.join(dataFolder, 'oaw.db');
   try {
     fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
-    fs.closeSync(fs.openSync(file, 'a', 0o600));
-    const database = new Driver(file, { timeout: BUSY_TIMEOUT_MS });
+    const database = openSqlite(file);
     // A rollback journal, as WAL corrupts on network homes.
     database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     migrate(database, file);

@@ -1,4 +1,5 @@
 import { linesOf, oneLine } from '../text/wording.ts';
+import { headingsOf } from './headings.ts';
 import type { SyntaxNode } from './parser.ts';
 import { type NumberedLine, readSource } from './source-tree.ts';
 
@@ -10,8 +11,8 @@ const ANNOTATION_LINE = /^\s*(@[\w.]+(\(.*\))?|\[.*\]|#\[.*\])\s*$/;
 
 /** The signatures in a source file, or the headings in a Markdown one. Undefined for any other file. */
 export async function outlineOf(file: string, text: string): Promise<NumberedLine[] | undefined> {
-  if (/\.(md|markdown)$/i.test(file)) return headings(text);
   const lines = linesOf(text);
+  if (/\.(md|markdown)$/i.test(file)) return headingsOf(lines);
   return readSource(file, text, (root, language) => {
     const nodes = root.descendantsOfType(language.definitions).filter((node) => node.isNamed && isListed(node));
     const entries = nodes.map((node) => signature(node, lines));
@@ -65,12 +66,4 @@ function signature(node: SyntaxNode, lines: string[]): NumberedLine {
   if (end && end.row >= row) head.push((head.pop() ?? '').slice(0, end.column));
   const indent = /^\s*/.exec(head[0] ?? '')?.[0] ?? '';
   return { number: row + 1, text: indent + oneLine(head.join(' '), MAX_SIGNATURE) };
-}
-
-function headings(text: string): NumberedLine[] {
-  let fenced = false;
-  return linesOf(text).flatMap((line, index) => {
-    if (/^\s*(```|~~~)/.test(line)) fenced = !fenced;
-    return !fenced && /^#{1,6} /.test(line) ? [{ number: index + 1, text: line }] : [];
-  });
 }

@@ -4,6 +4,9 @@ import { assetPath } from '../assets.ts';
 
 export type SyntaxNode = Node;
 
+/** The runtime fills this object with its exported functions. */
+export const wasm = { locateFile: () => assetPath('grammars/web-tree-sitter.wasm') };
+
 let runtime: Promise<typeof import('web-tree-sitter')> | undefined;
 const parsers = new Map<string, Promise<Parser>>();
 
@@ -43,9 +46,9 @@ async function loadParser(grammar: string): Promise<Parser> {
 }
 
 async function loadRuntime() {
-  // Optimising the larger grammars takes seconds, and Node waits for it before it exits.
-  v8.setFlagsFromString('--liftoff-only');
   const library = await import('web-tree-sitter');
-  await library.Parser.init({ locateFile: () => assetPath('grammars/web-tree-sitter.wasm') });
+  await library.Parser.init(wasm);
+  // The runtime is worth optimising. The larger grammars would take seconds, and Node waits for that before it exits.
+  v8.setFlagsFromString('--liftoff-only');
   return library;
 }

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../services/errors.ts';
-import { parentOf } from '../../../services/files/folder-watcher.ts';
+import { parentOf } from '../../../services/files/paths.ts';
 import type { ProjectState } from '../../../services/store/project-state.ts';
 import type { Host } from '../pane.ts';
 import type { ProjectFiles } from '../project-files.ts';

@@ -1,5 +1,5 @@
 import { type FolderEntry, listFolder } from '../../../services/files/folder-listing.ts';
-import { parentOf } from '../../../services/files/folder-watcher.ts';
+import { parentOf } from '../../../services/files/paths.ts';
 
 export interface TreeRow extends FolderEntry {
   depth: number;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { createEntry, moveEntry } from '../../../services/files/file-operations.ts';
-import { parentOf } from '../../../services/files/folder-watcher.ts';
+import { parentOf } from '../../../services/files/paths.ts';
 import type { GitStatus } from '../../../services/git/git-reader.ts';
 import { rank } from '../../../services/text/rank.ts';
 import { clipStart } from '../../../services/text/wording.ts';

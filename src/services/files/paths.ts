@@ -1,0 +1,23 @@
+// Paths inside a project, where the root is the empty string.
+import path from 'node:path';
+
+/** The folder of a path; empty for one in the root. */
+export function parentOf(file: string): string {
+  return file.slice(0, Math.max(0, file.lastIndexOf('/')));
+}
+
+export function joined(...parts: string[]): string {
+  const result = path.posix.join(...parts);
+  return result === '.' || result === './' ? '' : result.replace(/\/$/, '');
+}
+
+/** The folders that hold a file, the nearest first. */
+export function foldersAbove(file: string): string[] {
+  const folders = [parentOf(file)];
+  while (folders.at(-1)) folders.push(parentOf(folders.at(-1) ?? ''));
+  return folders;
+}
+
+export function baseName(file: string): string {
+  return file.slice(file.lastIndexOf('/') + 1);
+}

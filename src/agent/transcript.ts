@@ -92,11 +92,13 @@ export function transcriptOf(events: AgentEvent[]): TranscriptItem[] {
 
 /** A call in a few words, such as `read_file src/cart.ts`. */
 export function callLabel(call: Pick<ToolCall, 'name' | 'arguments'>): string {
-  const { name, arguments: inner, command, pattern, path, destination } = call.arguments;
+  const { name, arguments: inner, command, pattern, query, relation, target, path, destination } = call.arguments;
   if (call.name === 'use_tool' && typeof name === 'string') {
     return callLabel({ name, arguments: { ...(inner as object) } });
   }
-  return [call.name, command, pattern, path, destination].filter((word) => typeof word === 'string').join(' ');
+  return [call.name, command, pattern, query, relation, target, path, destination]
+    .filter((word) => typeof word === 'string')
+    .join(' ');
 }
 
 function push(items: TranscriptItem[], item: TranscriptItem): void {

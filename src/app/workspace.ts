@@ -43,6 +43,7 @@ function forWorkspace(project: OpenProject, options: Options): OpenedProject {
     path: root,
     settings,
     folder: agent.workplace.folder,
+    index: agent.workplace.index,
     state: new ProjectState(database, id),
     chooser: createModelChooser(settings, options),
     firstConversation: agent.requestedId(),

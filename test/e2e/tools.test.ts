@@ -251,7 +251,17 @@ test('the core tools are offered by default, and all of them with tools: all', a
   await box.run(['config', 'set', 'tools', 'all']);
   await box.turn('Hi');
   const [core, all] = server.chats.map((chat) => chat.tools.map((tool) => tool.function.name));
-  expect(core).toEqual(['read_file', 'write_file', 'edit_file', 'grep', 'list_files', 'run_command', 'use_tool']);
-  expect(all).toEqual([...core.slice(0, -1), 'append_file', 'delete_file', 'move_file']);
+  expect(core).toEqual([
+    'read_file',
+    'write_file',
+    'edit_file',
+    'grep',
+    'list_files',
+    'run_command',
+    'search_codebase',
+    'use_tool',
+  ]);
+  expect(all).toEqual((await box.json('tool')).map(({ name }) => name));
+  expect(all).toEqual(expect.arrayContaining([...core.slice(0, -1), 'move_file', 'query_code_graph']));
   expect(server.chats[0].messages[1].content).toContain('delete_file{path}');
 });

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { LIBRARY } from '../support/library.js';
 import { MODEL, ModelServer } from '../support/model-server.js';
 import { CACHE, startRealOllama, WINDOW } from '../support/real-ollama.js';
 import { startRecordingProxy } from '../support/recording-proxy.js';
@@ -21,7 +22,7 @@ async function connect(provider, files = {}) {
   box.write(path.join(box.data, 'prompts/plain.md'), 'You are a helpful assistant. Answer in words.');
   box.write(
     path.join(box.data, 'settings.json'),
-    JSON.stringify({ autoContext: 0, [`models.${ollama.model}.contextWindow`]: WINDOW }),
+    JSON.stringify({ autoContext: 0, models: { [ollama.model]: { contextWindow: WINDOW, temperature: 0 } } }),
   );
   return { proxy, box };
 }
@@ -76,6 +77,24 @@ test("an overflow that only the server can see gets oaw's message", async () => 
   expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('does not fit') });
 });
 
+test('a real embedding model finds code by its meaning, and leaves the chat model loaded', async () => {
+  const files = {
+    ...LIBRARY,
+    'src/mail.ts': '/** Sends an email to a member. */\nexport function notify() {}\n',
+    'src/long.ts': `export const WORDS = [\n${"  'antidisestablishmentarianism', 'x1', 'y2', 'z3',\n".repeat(60)}];\n`,
+  };
+  const box = createSandbox(files, { OLLAMA_HOST: ollama.url, OLLAMA_EMBEDDING_MODEL: await ollama.embeddingModel() });
+  const post = (route, body) => fetch(`${ollama.url}/api/${route}`, { method: 'POST', body: JSON.stringify(body) });
+  await (await post('generate', { model: ollama.model })).text();
+  expect(await box.json('search', 'financial penalty')).toEqual([]);
+  const { chunks, vectors } = await box.json('index');
+  expect(vectors).toBe(chunks);
+  expect((await box.json('search', 'financial penalty'))[0].symbol).toBe('lateFee');
+  expect((await box.json('search', 'deliver correspondence'))[0].symbol).toBe('notify');
+  const { models } = await (await fetch(`${ollama.url}/api/ps`)).json();
+  expect(models.map(({ name }) => name)).toContain(ollama.model);
+});
+
 test('doctor and models detect the model', async () => {
   const { box } = await connect('ollama');
   expect((await box.run(['doctor'])).code).toBe(0);
@@ -125,6 +144,7 @@ describe('the scripted server answers as the real one does', () => {
     ['a missing model', '/api/chat', { model: 'absent', messages: hello }],
     ['a missing model, to /v1', '/v1/chat/completions', { model: 'absent', messages: hello }],
     ['a missing model, to show', '/api/show', { model: 'absent' }],
+    ['a missing model, to embed', '/api/embed', { model: 'absent', input: ['a'] }],
     ['arguments as a string', '/api/chat', { messages: badCall }],
     ['thinking without the capability', '/api/chat', { messages: hello, think: true }],
     [

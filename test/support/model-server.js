@@ -39,6 +39,10 @@ export class ModelServer {
   /** A promise that a pull waits for, and a function that every chat request is first handed to. */
   pullGate = undefined;
   relay = undefined;
+  /** Requests for vectors; a function whose result they wait for; and groups of words that mean the same. */
+  embeds = [];
+  embedGate = undefined;
+  synonyms = [];
   #replies = [];
   #http = http.createServer((request, response) => this.#serve(request, response));
 
@@ -75,6 +79,7 @@ export class ModelServer {
     if (path === '/api/ps') return send({ models: this.loaded });
     if (path === '/api/tags') return send({ models: Object.entries(this.models).map(tag) });
     if (path === '/api/pull') return this.#pull(body.model ?? body.name, response);
+    if (path === '/api/embed') return this.#embed(body, send);
     if (path.endsWith('/models') && this.cards) return send({ object: 'list', data: this.cards });
     if (path.endsWith('/chat/completions')) {
       const isListed = !this.cards || this.cards.some((card) => card.id === body.model);
@@ -120,6 +125,20 @@ export class ModelServer {
     response.end();
   }
 
+  /** A text's vector says which groups of synonyms it has a word of. */
+  async #embed(body, send) {
+    if (!this.models[body.model] && !this.models[body.model.replace(':latest', '')]) {
+      return send({ error: `model "${body.model}" not found, try pulling it first` }, 404);
+    }
+    this.embeds.push(body);
+    await this.embedGate?.(body);
+    const vectorOf = (text) => {
+      const values = [0.1, ...this.synonyms.map((words) => (words.some((word) => text.includes(word)) ? 1 : -0.1))];
+      return values.map((value) => value / Math.hypot(...values));
+    };
+    return send({ model: body.model, embeddings: body.input.map(vectorOf) });
+  }
+
   async #pull(name, response) {
     const line = (value) => response.write(`${JSON.stringify(value)}\n`);
     line({ status: 'pulling manifest' });
@@ -132,8 +151,8 @@ export class ModelServer {
   }
 }
 
-function tag([name, { size = 4e9, remote_host }]) {
-  return { name, model: name, size, remote_host, details: {} };
+function tag([name, { size = 4e9, digest = 'a1', remote_host }]) {
+  return { name, model: name, size, digest, remote_host, details: {} };
 }
 
 function shown({ capabilities = ['completion', 'tools'], trained = 131_072, remote_host }) {

@@ -1,5 +1,6 @@
 // A real Ollama on loopback, with a small instruct model imported from Hugging Face. Both are cached.
 import { execFile, spawn } from 'node:child_process';
+import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -22,6 +23,12 @@ const CANDIDATES = [
   'HuggingFaceTB/SmolLM2-135M-Instruct',
 ];
 const FILES = ['config.json', 'generation_config.json', 'tokenizer.json', 'tokenizer_config.json', 'model.safetensors'];
+const EMBEDDER = 'all-minilm-l6-v2';
+const EMBEDDER_FILES = [
+  ...FILES.filter((name) => !name.startsWith('generation')),
+  'modules.json',
+  '1_Pooling/config.json',
+];
 const run = promisify(execFile);
 
 export async function startRealOllama() {
@@ -48,6 +55,11 @@ export async function startRealOllama() {
     url,
     model,
     program,
+    /** Imports the embedding model, and gives its name. */
+    async embeddingModel() {
+      if (!installed.includes(`${EMBEDDER}:latest`)) await importEmbedder(url);
+      return EMBEDDER;
+    },
     /** Empties the cache by unloading the model. */
     async unload() {
       await fetch(`${url}/api/generate`, { method: 'POST', body: JSON.stringify({ model, keep_alive: 0 }) });
@@ -86,10 +98,8 @@ async function listWhenUp(url, child) {
 
 async function importFirstAvailable(repositories, program, env) {
   for (const repository of repositories) {
-    const folder = path.join(CACHE, 'download');
-    fs.rmSync(folder, { recursive: true, force: true });
-    fs.mkdirSync(folder);
-    if (!(await download(repository, folder))) continue;
+    const folder = await download(repository, FILES);
+    if (!folder) continue;
     fs.writeFileSync(path.join(folder, 'Modelfile'), modelfile(repository));
     await run(program, ['create', nameOf(repository), '-q', 'q8_0'], { env, cwd: folder, maxBuffer: 1e9 });
     fs.rmSync(folder, { recursive: true });
@@ -98,16 +108,36 @@ async function importFirstAvailable(repositories, program, env) {
   throw new Error(`None of these could be downloaded: ${repositories.join(', ')}`);
 }
 
-async function download(repository, folder) {
-  for (const file of FILES) {
+/** Through the API, as `ollama create` takes the pooling's config.json for the model's own. */
+async function importEmbedder(url) {
+  const folder = await download('sentence-transformers/all-MiniLM-L6-v2', EMBEDDER_FILES);
+  if (!folder) throw new Error('The embedding model could not be downloaded.');
+  const files = {};
+  for (const file of EMBEDDER_FILES) {
+    const body = fs.readFileSync(path.join(folder, file));
+    files[file] = `sha256:${hash('sha256', body)}`;
+    await fetch(`${url}/api/blobs/${files[file]}`, { method: 'POST', body });
+  }
+  const body = JSON.stringify({ model: EMBEDDER, files, stream: false });
+  const response = await fetch(`${url}/api/create`, { method: 'POST', body });
+  if (!response.ok) throw new Error(await response.text());
+  fs.rmSync(folder, { recursive: true });
+}
+
+/** Gives the folder that holds the files, if they could all be had. */
+async function download(repository, files) {
+  const folder = path.join(CACHE, 'download');
+  fs.rmSync(folder, { recursive: true, force: true });
+  for (const file of files) {
     const response = await fetch(`https://huggingface.co/${repository}/resolve/main/${file}`);
     if (!response.ok) {
       process.stderr.write(`${repository} is not available (${response.status}).\n`);
-      return false;
+      return undefined;
     }
+    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
     await pipeline(response.body, fs.createWriteStream(path.join(folder, file)));
   }
-  return true;
+  return folder;
 }
 
 /** ChatML, with calls in the form that the model was trained on: SmolLM2 puts them in a list. */

@@ -59,6 +59,7 @@ export const TABLE = {
     model: { title: 'Choose the model', leader: 'm', slash: 'model', takes: 'NAME' },
     endpoint: { title: 'Enter an endpoint', slash: 'endpoint' },
     pull: { title: 'Pull an Ollama model', slash: 'pull', takes: 'NAME' },
+    embed: { title: 'Get the embedding model', slash: 'embed' },
     think: { title: 'Set thinking', slash: 'think', takes: 'LEVEL' },
     window: { title: 'Set the context window', slash: 'window', takes: 'TOKENS' },
     bidi: { title: 'Mend Persian and Arabic', slash: 'bidi' },

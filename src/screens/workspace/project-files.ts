@@ -4,6 +4,7 @@ import { parentOf } from '../../services/files/paths.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import { listFiles } from '../../services/files/search.ts';
 import { GitReader, type GitStatus } from '../../services/git/git-reader.ts';
+import type { ProjectIndex } from '../../services/index/project-index.ts';
 
 type Listener = (folders: Set<string> | 'all') => void;
 
@@ -27,6 +28,7 @@ export class ProjectFiles {
 
   constructor(
     readonly folder: ProjectFolder,
+    readonly index: ProjectIndex,
     private readonly invalidate: () => void,
   ) {
     this.git = new GitReader(folder.root);
@@ -49,6 +51,12 @@ export class ProjectFiles {
     for (const listener of this.listeners) listener(folders);
     this.gitRefresh.call();
     this.invalidate();
+  }
+
+  /** Looks at everything again, for changes that no watch has seen. */
+  refresh(): void {
+    this.changed('all');
+    this.index.changed();
   }
 
   /** Every file that is not ignored. */

@@ -1,6 +1,7 @@
 import type { AgentEvent } from '../../agent/events.ts';
 import { Debounce } from '../../services/debounce.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { ModelChooser } from '../../services/models/model-chooser.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import type { ProjectState } from '../../services/store/project-state.ts';
@@ -12,6 +13,7 @@ import type { Handlers, Scope } from './commands.ts';
 import { AgentFollower } from './editor/agent-follower.ts';
 import { EditorPane } from './editor/editor-pane.ts';
 import { TabList, type TabsState } from './editor/tab-list.ts';
+import { Indexing } from './index/indexing.ts';
 import { framed } from './layout/framed-pane.ts';
 import { Header } from './layout/header.ts';
 import { Layout, type LayoutState } from './layout/layout.ts';
@@ -32,6 +34,7 @@ import { Sidebar, type SidebarTab } from './sidebar/sidebar.ts';
 /** A project as the app hands it to the workspace. */
 export interface OpenedProject extends Project {
   folder: ProjectFolder;
+  index: ProjectIndex;
   settings: Settings;
   state: ProjectState;
   chooser: ModelChooser;
@@ -53,6 +56,7 @@ const REMEMBER_QUIET_MS = 1000;
 export class ProjectSpace {
   readonly layout: Layout;
   readonly files: ProjectFiles;
+  readonly indexing: Indexing;
   readonly tabs: TabList;
   readonly editor: EditorPane;
   readonly chats: Chats;
@@ -77,7 +81,10 @@ export class ProjectSpace {
     const { settings, state, conversations } = project;
     this.remembered = state.get(STATE_KEY) ?? {};
     this.layout = new Layout(settings.get('layout'), structuredClone(this.remembered.layout), () => display.relayout());
-    this.files = new ProjectFiles(project.folder, display.invalidate);
+    this.files = new ProjectFiles(project.folder, project.index, display.invalidate);
+    this.indexing = new Indexing(project.index, settings, display.invalidate, (...notice) =>
+      this.chats.session.notify(...notice),
+    );
 
     this.tabs = new TabList(this.files, state, host);
     this.follower = new AgentFollower(
@@ -117,7 +124,7 @@ export class ProjectSpace {
       chats: new ChatsTab(conversations.store, this.chats, host),
       projects: new ProjectsTab(switcher, project.id),
     };
-    this.sidebar = new Sidebar(lists, this.remembered.sidebar ?? 'files', () => this.files.changed('all'));
+    this.sidebar = new Sidebar(lists, this.remembered.sidebar ?? 'files', () => this.files.refresh());
 
     const messages = new MessageActions(
       this.chats,
@@ -135,7 +142,7 @@ export class ProjectSpace {
     this.parts = {
       header: new Header(project.name, this.layout, () => this.files.status),
       panes: { sidebar: frame('sidebar'), editor: frame('editor'), shell: frame('shell'), chat: frame('chat') },
-      status: new StatusLine(this.connection, () => this.chats.session, display.invalidate),
+      status: new StatusLine(this.connection, () => this.chats.session, this.indexing, display.invalidate),
     };
   }
 
@@ -146,6 +153,7 @@ export class ProjectSpace {
   /** The work that the first frame need not wait for. */
   async start(file?: string): Promise<void> {
     void this.connection.connect();
+    this.indexing.start();
     const unsaved = await this.tabs.restore(this.remembered.tabs);
     if (unsaved.length) this.host.toast(`Unsaved work was restored: ${unsaved.join(', ')}`);
     if (file) await this.editor.open(file);
@@ -160,6 +168,7 @@ export class ProjectSpace {
 
   private followAgent(event: AgentEvent | undefined, onScreen: boolean): void {
     if (event?.type === 'text' || event?.type === 'thinking') return;
+    this.indexing.setPaused(this.chats.sessions.some(({ conversation, warming }) => conversation.busy || warming));
     this.host.attempt(() => this.follower.propose(this.chats.session.approval));
     if (event) this.host.attempt(() => this.follower.onEvent(event, onScreen));
   }

@@ -154,6 +154,7 @@ export class Workspace implements Host {
       model: (name) => this.space.models.chooseModel(name),
       endpoint: () => this.space.models.enterEndpoint(),
       pull: (name) => this.space.models.pull(name),
+      embed: () => this.space.indexing.pullModel(),
       think: (level) => this.space.models.setThinking(level),
       window: (size) => this.space.models.setWindow(size),
       bidi: () => this.chooseBidi(),

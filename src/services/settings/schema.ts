@@ -63,6 +63,11 @@ export const SETTINGS = {
     about:
       "Ollama's model for searching by meaning; none is for keywords alone. Unset, embeddinggemma or nomic-embed-text",
   },
+  offerEmbedding: {
+    ...toggle,
+    fallback: true,
+    about: 'Offer to pull an embedding model; it turns itself off once it has',
+  },
   warmUp: { ...toggle, fallback: true, about: 'Have a local server read the prompt while you type' },
   layout: {
     ...oneOf(['auto', 'split', 'tabs']),

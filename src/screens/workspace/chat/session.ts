@@ -70,6 +70,7 @@ export class ChatSession {
 
   async warmUp(): Promise<void> {
     this.warming = true;
+    this.listener.onChange();
     await this.conversation.warmUp();
     this.warming = false;
     this.listener.onChange();
@@ -109,6 +110,7 @@ export class ChatSession {
       this.sendNext();
       this.listener.onChange();
     });
+    this.listener.onChange();
   }
 
   private onEvent(event: AgentEvent): void {

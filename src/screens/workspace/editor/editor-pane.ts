@@ -85,9 +85,11 @@ export class EditorPane implements Pane {
 
   async save(tab = this.fileTab()): Promise<boolean> {
     const saved = await tab.save();
-    if (saved) this.host.toast(`Saved ${tab.name}.`);
-    if (saved) this.files.changed(new Set());
-    return saved;
+    if (!saved) return false;
+    this.host.toast(`Saved ${tab.name}.`);
+    this.files.changed(new Set());
+    this.files.index.changed([tab.name]);
+    return true;
   }
 
   /** Asks what to do with unsaved work in some tabs. False when the user wants to go back to it. */

@@ -1,11 +1,12 @@
 import type { Phase } from '../../../agent/events.ts';
 import { showControls } from '../../../services/text/safe-text.ts';
-import { grouped } from '../../../services/text/wording.ts';
+import { count, grouped } from '../../../services/text/wording.ts';
 import type { Painter, Picture } from '../../terminal/canvas.tsx';
 import { type Line, lineWidth, span, truncate } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { gauge } from '../../widgets/gauge.ts';
 import type { ChatSession } from '../chat/session.ts';
+import type { Indexing } from '../index/indexing.ts';
 import { hintFor } from '../keymap.ts';
 import type { Connection } from '../models/connection.ts';
 
@@ -29,6 +30,7 @@ export class StatusLine implements Painter {
   constructor(
     private readonly connection: Connection,
     private readonly session: () => ChatSession,
+    private readonly indexing: Indexing,
     private readonly invalidate: () => void,
   ) {}
 
@@ -45,9 +47,11 @@ export class StatusLine implements Painter {
       model ? theme.accent : theme.faint,
     );
     const line = [...truncate([name], Math.max(MIN_NAME, width - lineWidth(rest))), ...rest];
-    const hint = [GAP, span(`${hintFor('stop')} interrupts`, theme.faint)];
-    const hasRoom = lineWidth(line) + lineWidth(hint) <= width;
-    return { lines: [session.conversation.busy && hasRoom ? [...line, ...hint] : line] };
+    const hint = session.conversation.busy ? [span(`${hintFor('stop')} interrupts`, theme.faint)] : [];
+    for (const extra of [hint, indexState(this.indexing)]) {
+      if (extra.length && lineWidth([...line, GAP, ...extra]) <= width) line.push(GAP, ...extra);
+    }
+    return { lines: [line] };
   }
 
   private phase(session: ChatSession): Line {
@@ -76,4 +80,11 @@ function contextUse({ context }: ChatSession): Line {
   const fraction = context.used / context.window;
   const bar = span(gauge(fraction, 6), fraction > 0.8 ? theme.warning : theme.accent);
   return [span('context ', theme.faint), bar, span(` ${Math.round(fraction * 100)}%`)];
+}
+
+function indexState({ activity, trouble, files }: Indexing): Line {
+  if (activity)
+    return [span(`${showControls(activity.label)} `, theme.faint), span(gauge(activity.fraction, 6), theme.accent)];
+  if (trouble) return [span('not indexed', theme.warning)];
+  return files ? [span(`indexed ${count(files, 'file')}`, theme.faint)] : [];
 }

@@ -141,7 +141,8 @@ export class Reader {
     }
     if (own.kind === 'class') scope.line = this.symbols[scope.symbol ?? -1]?.line ?? scope.line;
     const at = this.description.definesInOrder ? node.end : (this.block?.[0] ?? 0);
-    if (!unbound) this.bind(own.name, value, at, { symbol: scope.symbol, hidden });
+    const local = this.block && this.inFunction && !this.description.definesInOrder ? true : undefined;
+    if (!unbound) this.bind(own.name, value, at, { symbol: scope.symbol, hidden, local });
 
     this.index = value[1] as number;
     this.symbol = scope.symbol ?? this.symbol;

@@ -125,7 +125,10 @@ export const ruby: Description = {
         scope !== undefined &&
         read.bindingOf(node.text, scope)?.symbol === undefined &&
         read.scopeAt(scope).kind !== 'class';
-      return isVariable ? node.text : read.call(node, bareCallee(read, node), []);
+      if (isVariable) return node.text;
+      return node.text === 'new'
+        ? read.call(node, OWN_CLASS, [], { creates: true })
+        : read.call(node, bareCallee(read, node), []);
     },
     binary(node, read) {
       const sides = read.visitAll(node.parts);

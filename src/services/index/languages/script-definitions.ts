@@ -53,8 +53,13 @@ export function bindPattern(
   else if (node.type === 'rest_pattern') bind(node.first, value);
   else if (/assignment_pattern$/.test(node.type)) bind(node.first, either([value, read.visit(node.field('right'))]));
   else if (node.type === 'array_pattern') {
-    for (const [index, part] of node.parts.entries())
-      bind(part, part.type === 'rest_pattern' ? value : ['item', value, index]);
+    let [position, from] = [0, node.start];
+    for (const part of node.parts) {
+      // Places may be left empty.
+      position += node.source.slice(from, part.start).split(',').length - 1;
+      from = part.end;
+      bind(part, part.type === 'rest_pattern' ? value : ['item', value, position]);
+    }
   } else if (node.type === 'object_pattern') {
     for (const part of node.parts) {
       const key = keyOf(part.field('key') ?? part.field('left') ?? part) ?? '';

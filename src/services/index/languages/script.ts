@@ -88,11 +88,16 @@ function assignOwn(read: Reader, node: PlainNode, key: string, right: PlainNode)
   let method = read.index;
   while (method > 0 && !read.scopeAt(method).ownThis) method = read.scopeAt(method).parent ?? 0;
   const parent = read.scopeAt(method).parent ?? 0;
-  const owner = /class|extension/.test(read.scopeAt(parent).kind) ? parent : method;
-  const value = instanceOf(documentedType(node.parent, 'type'));
+  const declared = instanceOf(documentedType(node.parent, 'type'));
   const given = read.visit(right, ['member', ['this'], key]);
-  const isDeclared = isKind(read.bindingOf(key, owner)?.value, 'instance');
-  if (owner > 0 && !isDeclared) read.bind(key, value ?? given, node.end, {}, owner);
+  const { name } = read.scopeAt(method);
+  if (/class|extension/.test(read.scopeAt(parent).kind)) {
+    if (!isKind(read.bindingOf(key, parent)?.value, 'instance'))
+      read.bind(key, declared ?? given, node.end, {}, parent);
+  } else if (name && /^[A-Z]/.test(name)) {
+    // A constructor function.
+    rules.extension(read, node, name, () => read.bind(key, declared ?? given, node.end));
+  }
   return given;
 }
 

@@ -98,10 +98,12 @@ function partsWith(resolver: Resolver, scope: Scope, name: string): Scope[] {
 /** In TypeScript, an interface or a namespace adds to the class or function of the same name beside it. */
 function twinsOf(scope: Scope): Scope[] {
   const same = scope.name && scope.outer ? bindingsNamed(scope.outer, scope.name) : [];
-  if (same.length < 2) return [scope];
+  // A function's variables are not its members.
+  const own = scope.kind === 'function' ? [] : [scope];
+  if (same.length < 2) return own;
   const twins = same.flatMap((binding) => definedBy(binding, scope) ?? []);
   return [
-    scope,
+    ...own,
     ...twins.filter((twin) => twin !== scope && (twin.kind === 'namespace' || twin.typeOnly || scope.typeOnly)),
   ];
 }

@@ -174,12 +174,7 @@ export class Resolver {
       case 'definition': {
         const isModule = of.scope.kind === 'file' || of.scope.kind === 'namespace';
         if (isModule) return exported(this, of.scope, name, use);
-        const slots = classMembers(this, of, name, use);
-        // A function's variables are not its members.
-        const own =
-          of.scope.kind === 'function' && of.kind === 'definition'
-            ? slots.filter((slot) => 'binding' in slot && slot.place.scope !== of.scope)
-            : slots;
+        const own = classMembers(this, of, name, use);
         const unwraps = own.length === 0 && UNWRAPS.has(name) && this.unit.description.family === 'rust';
         return unwraps ? [{ value: { kind: 'signature', parameters: [], returns: () => [of] } }] : own;
       }

@@ -74,6 +74,7 @@ function typesIn(resolver: Resolver, slot: Slot, name = '', args: Lazy[]): Value
 function typeDefinedBy(resolver: Resolver, scope: Scope, place: Place, args: Lazy[]): Value[] {
   // A type without a name may use the type parameters around it.
   if (scope.kind === 'class') return [instance(scope, args, scope.name ? undefined : place.context)];
+  if (scope.ownThis && /^[A-Z]/.test(scope.name ?? '')) return [instance(scope)];
   if (scope.kind !== 'alias') return scope.kind === 'namespace' ? [] : [{ kind: 'definition', scope }];
   const context: Context | undefined = args.length
     ? { typeArgument: (name) => args[scope.typeParameters?.indexOf(name) ?? -1]?.() }

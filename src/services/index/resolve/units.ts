@@ -27,7 +27,7 @@ export interface Scope extends ScopeFacts {
 }
 
 /** Loaded facts take about ten times the room of their JSON. */
-const MAX_LOADED_CHARACTERS = 24_000_000;
+const MAX_LOADED_CHARACTERS = 12_000_000;
 const NONE: Binding[] = [];
 
 export function bindingsNamed(scope: Scope, name: string): Binding[] {

@@ -93,7 +93,11 @@ export function distinct(values: Value[]): Value[] {
   const seen = new Set<unknown>();
   const kept = values.filter((value) => {
     const isPlain = (value.kind === 'instance' || value.kind === 'foreign') && value.args.length === 0;
-    const identity = isPlain ? (value.kind === 'instance' ? value.scope : value.name) : value;
+    const identity = isPlain
+      ? value.kind === 'instance'
+        ? (value.scope.qualified ?? value.scope)
+        : value.name
+      : value;
     return !seen.has(identity) && seen.add(identity);
   });
   return kept.slice(0, MAX_CHOICES);

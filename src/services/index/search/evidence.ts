@@ -33,16 +33,8 @@ export function gather(sql: Sql, query: Query, similar: [chunk: number, similari
     return evidence;
   };
 
-  const keywordShare = similar.length ? 1 - MEANING_SHARE : 1;
-  for (const [id, score] of bestRows(sql, 'chunk_terms', '1.5, 1', query.terms, MAX_CHUNKS)) {
-    evidenceOf(fileOf(id)).chunks.set(id, keywordShare * score ** FLATTENING);
-  }
-  const [most, least] = [similar[0]?.[1] ?? 0, similar.at(-1)?.[1] ?? 0];
-  for (const [id, similarity] of similar) {
-    const { chunks } = evidenceOf(fileOf(id));
-    const closeness = most > least ? (similarity - least) / (most - least) : 1;
-    chunks.set(id, (chunks.get(id) ?? 0) + MEANING_SHARE * closeness ** FLATTENING);
-  }
+  const chunks = fused(bestRows(sql, 'chunk_terms', '1.5, 1', query.terms, MAX_CHUNKS), similar);
+  for (const [id, score] of chunks) evidenceOf(fileOf(id)).chunks.set(id, score);
   for (const [id, score] of bestRows(sql, 'file_terms', '4, 1, 1, 3', query.terms, MAX_FILES))
     evidenceOf(id).outline = score;
   for (const name of query.identifiers) {
@@ -53,6 +45,18 @@ export function gather(sql: Sql, query: Query, similar: [chunk: number, similari
     }
   }
   return files;
+}
+
+/** Each chunk's score by keywords and by meaning together, as a share of the best. */
+function fused(matching: [number, number][], similar: [number, number][]): [number, number][] {
+  const scores = new Map(matching.map(([id, score]) => [id, (1 - MEANING_SHARE) * score ** FLATTENING]));
+  const [most, least] = [similar[0]?.[1] ?? 0, similar.at(-1)?.[1] ?? 0];
+  for (const [id, similarity] of similar) {
+    const closeness = most > least ? (similarity - least) / (most - least) : 1;
+    scores.set(id, (scores.get(id) ?? 0) + MEANING_SHARE * closeness);
+  }
+  const best = Math.max(...scores.values());
+  return [...scores].map(([id, score]) => [id, score / best]);
 }
 
 function strengthOf({ name, owner, kind }: CodeNode, written: string): number {

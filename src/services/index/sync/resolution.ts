@@ -22,7 +22,10 @@ export class Resolutions {
       idOf: (file) => ids.get(file),
       factsOf: (file) => sql.column<string>('SELECT json FROM facts WHERE file = ?', ids.get(file))[0],
       holdersOf: (key) =>
-        sql.tuples('SELECT path, scope FROM names JOIN files ON id = file WHERE key = ? ORDER BY 1, 2', key),
+        sql.tuples(
+          'SELECT path, scope FROM names JOIN files ON id = file WHERE key = ? ORDER BY length(path), 1, 2',
+          key,
+        ),
     });
   }
 

@@ -12,6 +12,7 @@ export interface Progress {
 }
 
 export interface SyncReport {
+  files: number;
   /** Files that were read because they are new or different. */
   changed: number;
   removed: number;
@@ -32,7 +33,12 @@ const FILE_OVERHEAD = 500;
 const BATCHES_PER_COMMIT = 5;
 const BATCH_FILES = 24;
 
-export async function sync(sql: Sql, walk: Discovery, crew: Crew, onProgress: (progress: Progress) => void) {
+export async function sync(
+  sql: Sql,
+  walk: Discovery,
+  crew: Crew,
+  onProgress: (progress: Progress) => void,
+): Promise<SyncReport> {
   const writer = new Writer(sql);
   const rows = sql.all<Row>('SELECT path, stamp, hash, skipped FROM files').filter(({ path }) => walk.covers(path));
   const unseen = new Map(rows.map((row) => [row.path, row]));
@@ -45,7 +51,7 @@ export async function sync(sql: Sql, walk: Discovery, crew: Crew, onProgress: (p
       if (found.skipped !== row?.skipped) skipped.push(found);
     } else if (found.stamp !== row?.stamp || !found.stamp) jobs.push({ ...found, known: row?.hash ?? undefined });
   }
-  const report: SyncReport = {
+  const report = {
     changed: 0,
     removed: [...unseen.values()].filter((row) => !row.skipped).length,
     linked: 0,
@@ -69,7 +75,7 @@ export async function sync(sql: Sql, walk: Discovery, crew: Crew, onProgress: (p
       onProgress({ stage: 'linking', done: report.linked, total: stale.length });
     },
   );
-  return report;
+  return { ...report, files: sql.count('SELECT count(*) FROM files WHERE skipped IS NULL') };
 }
 
 /** Hands the results over several batches at a time, as each commit costs the text index a segment. */

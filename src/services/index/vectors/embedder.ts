@@ -81,11 +81,13 @@ export class Embedder {
   }
 
   /** Embeds each chunk that has no vector. What it has done is kept however it ends. */
-  async embedChunks(onProgress: (progress: Progress) => void): Promise<void> {
+  async embedChunks(onProgress: (progress: Progress) => void, isStaying = false): Promise<void> {
     const { signal } = this.closing;
     const model = await this.model();
     if (!model) return;
     const { missing, total } = await this.index.ask('missingVectors', model.identity);
+    // With nothing to embed, the model is still loaded, so that the first message finds it ready.
+    if (missing.length === 0 && !this.onGpu && !this.pause && isStaying) await this.meaningOf('.', signal);
     for (let next = 0; next < missing.length; ) {
       onProgress({ stage: 'embedding', done: total - missing.length + next, total });
       const chunks = await this.index.ask('chunkTexts', missing.slice(next, next + BATCH));

@@ -82,6 +82,8 @@ function addIndex(program: Command, options: () => Options): void {
     )
     .addOption(countOption('--depth <hops>', 'how far from the target to go', 5).default(1))
     .addOption(countOption('--width <columns>', "default: the terminal's", 1000, 16))
+    .option('--impact', 'draw what a change to the target can reach')
+    .option('--ascii', 'use no character outside ASCII for boxes and lines')
     .action(async (target: string | undefined, own) =>
       (await import('./commands/graph.ts')).printGraph(target, own, options()),
     );

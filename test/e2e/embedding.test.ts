@@ -45,6 +45,14 @@ describe('from the command line', () => {
     expect(inputs()).toEqual(['search_document: shared.ts shared\nexport function shared(now) {}']);
   });
 
+  test('a chunk that the model finds too long is shortened, and the others stay whole', async () => {
+    const { server, box, inputs } = await withModels(['nomic-embed-text:latest']);
+    server.longestEmbedded = 100;
+    const { chunks, vectors } = await box.json('index');
+    expect(vectors).toBe(chunks);
+    expect(inputs().filter((text) => text.endsWith('Lends books to its members.'))).toHaveLength(2);
+  });
+
   test("one model's vectors are never searched with another's", async () => {
     const { server, box } = await withModels(['nomic-embed-text:latest']);
     await box.run(['index']);

@@ -43,6 +43,8 @@ export class ModelServer {
   embeds = [];
   embedGate = undefined;
   synonyms = [];
+  /** A text with more characters than this is refused. */
+  longestEmbedded = Number.POSITIVE_INFINITY;
   #replies = [];
   #http = http.createServer((request, response) => this.#serve(request, response));
 
@@ -132,6 +134,9 @@ export class ModelServer {
     }
     this.embeds.push(body);
     await this.embedGate?.(body);
+    if (body.input.some((text) => text.length > this.longestEmbedded)) {
+      return send({ error: 'the input length exceeds the context length' }, 400);
+    }
     const vectorOf = (text) => {
       const values = [0.1, ...this.synonyms.map((words) => (words.some((word) => text.includes(word)) ? 1 : -0.1))];
       return values.map((value) => value / Math.hypot(...values));

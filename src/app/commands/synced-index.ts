@@ -11,7 +11,7 @@ export async function openSyncedIndex(options: Options, rebuild?: boolean) {
   const progress = new ProgressLine();
   index.subscribe((news) => 'progress' in news && progress.show(news.progress));
   const report = await index.sync({ rebuild }).finally(() => progress.clear());
-  return { index, report, folder: new ProjectFolder(project.path, []) };
+  return { index, report, settings: project.settings, folder: new ProjectFolder(project.path, []) };
 }
 
 const QUIET_MS = 400;

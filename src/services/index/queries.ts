@@ -11,6 +11,7 @@ import { statusOf } from './understanding/status.ts';
 import type { Meaning } from './vectors/embedder.ts';
 import { chunkTexts, missingVectors } from './vectors/vector-queries.ts';
 import type { VectorStores } from './vectors/vector-store.ts';
+import { viewOf } from './views/views.ts';
 
 interface Index {
   sql: Sql;
@@ -41,6 +42,7 @@ export const QUERIES = {
   outgoing: onSql(outgoing),
   impact: onSql(impactOf),
   edges: onSql(listEdges),
+  view: onSql(viewOf),
   search: ({ sql, vectors }: Index, text: string, limit: number, meaning?: Meaning) =>
     search(sql, text, limit, meaning && vectors.of(meaning.model).nearest(meaning.vector, SIMILAR_CHUNKS)),
   missingVectors: ({ sql, vectors }: Index, model: string) => missingVectors(sql, vectors.of(model)),

@@ -1,7 +1,9 @@
 // Groups of files that use each other more than they use the rest.
-import { baseName, foldersAbove, parentOf } from '../../files/paths.ts';
+import { groupBy } from '../../../graph-ascii/graph.ts';
+import { parentOf } from '../../files/paths.ts';
 import type { Sql } from '../sql.ts';
-import { fileGraph, type SourceFile } from './file-graph.ts';
+import { namesOf } from './community-names.ts';
+import { type FileLink, fileGraph, type SourceFile } from './file-graph.ts';
 import { leiden } from './leiden.ts';
 
 export interface Community {
@@ -14,7 +16,6 @@ export interface Community {
 
 /** Files of one folder belong together a little, even where no edge says so. */
 const SIBLING_WEIGHT = 0.5;
-const GENERIC_NAME = /^(index|mod|lib|main|base|__init__|utils?|types|helpers?|common|constants|errors?|exceptions)$/i;
 
 /** The largest first. */
 export function communitiesOf(sql: Sql): Community[] {
@@ -36,12 +37,10 @@ export function communitiesOf(sql: Sql): Community[] {
     }
     const membership = leiden(files.length, weights);
 
-    const groups: SourceFile[][] = [];
-    for (const [index, community] of membership.entries()) {
-      groups[community] ??= [];
-      groups[community].push(files[index] as SourceFile);
-    }
-    const kept = groups.filter((group) => group.length > 1 || files.length === 1).sort((a, b) => b.length - a.length);
+    const groups = [...groupBy(files, (file) => membership[at(file)]).values()];
+    const kept = pooled(groups, links)
+      .filter((group) => group.length > 1 || files.length === 1)
+      .sort((a, b) => b.length - a.length);
     const homeOf = new Map(kept.flatMap((group, index) => group.map((file) => [file, index])));
     const uses = kept.map(() => new Map<number, number>());
     for (const { source, target } of links) {
@@ -49,7 +48,7 @@ export function communitiesOf(sql: Sql): Community[] {
       if (to !== undefined && to !== from) uses[from]?.set(to, (uses[from].get(to) ?? 0) + 1);
     }
     for (const group of kept) group.sort((a, b) => weightOf(b) - weightOf(a));
-    const names = namesOf(kept, mainFolder(files, 0.95));
+    const names = namesOf(kept, files);
     return kept.map((group, index) => ({
       name: names[index] ?? '',
       files: group.map(({ path }) => path),
@@ -62,33 +61,10 @@ function weightOf({ dependents, lines }: SourceFile): number {
   return (dependents + 1) * Math.sqrt(lines);
 }
 
-/** The deepest folder that holds a share of some files. */
-function mainFolder(files: SourceFile[], share: number): string {
-  const counts = new Map<string, number>();
-  for (const folder of files.flatMap(({ path }) => foldersAbove(path)))
-    counts.set(folder, (counts.get(folder) ?? 0) + 1);
-  const holding = [...counts].filter(([, count]) => count > files.length * share).map(([folder]) => folder);
-  return holding.sort((a, b) => b.length - a.length)[0] ?? '';
-}
-
-/** A community goes by its folder; and where that does not set it apart, by its leading files too. */
-function namesOf(groups: SourceFile[][], root: string): string[] {
-  const folders = groups.map((group) => {
-    const folder = mainFolder(group, 0.5);
-    const inner = `${folder}/`.startsWith(`${root}/`) ? folder.slice(root.length + 1) : folder;
-    return inner.split('/').slice(-3).join('/');
-  });
-  return groups.map((group, index) => {
-    const folder = folders[index] ?? '';
-    if (folder && folders.indexOf(folder) === folders.lastIndexOf(folder)) return folder;
-    const stems = group.map(({ path }) => {
-      const stem = baseName(path).replace(/\..*/, '');
-      return GENERIC_NAME.test(stem) && parentOf(path) !== root ? baseName(parentOf(path)) || stem : stem;
-    });
-    const leaders = [...new Set(stems)]
-      .filter((stem) => stem !== baseName(folder))
-      .slice(0, 2)
-      .join(', ');
-    return folder && leaders ? `${folder}: ${leaders}` : leaders || folder;
-  });
+/** Folders that stand side by side and are joined to nothing, such as locales, are one thing to a reader. */
+function pooled(groups: SourceFile[][], links: FileLink[]): SourceFile[][] {
+  const linked = new Set(links.flatMap(({ source, target }) => [source, target]));
+  const poolOf = (group: SourceFile[]) =>
+    group.some((file) => linked.has(file)) ? group : parentOf(parentOf(group[0]?.path ?? '')) || group;
+  return [...groupBy(groups, poolOf).values()].map((pool) => pool.flat());
 }

@@ -1,5 +1,6 @@
 // The index's knowledge as lines of text, the most important first, so that a small window can take the start.
 import { count, grouped } from '../../text/wording.ts';
+import { isTest } from '../file-kinds.ts';
 import type { Impact, Reached } from '../graph/impact.ts';
 import { placeOf } from '../graph/names.ts';
 import type { Community } from './communities.ts';
@@ -58,4 +59,11 @@ export function doubtLines({ unresolved, complete = true }: { unresolved: number
 
 function section(heading: string, lines: string[]): string[] {
   return lines.length ? [`${heading}:`, ...lines] : [];
+}
+
+/** Such as "2 callers, 1 test". */
+export function reachLine({ symbols, files, tests }: Impact, byFiles = false): string {
+  const callers = symbols.filter(({ node }) => !isTest(node.file)).length;
+  const users = byFiles || (callers === 0 && files.length) ? count(files.length, 'file') : count(callers, 'caller');
+  return `${users}, ${tests.length ? count(tests.length, 'test') : 'no test'}`;
 }

@@ -9,6 +9,7 @@ import {
   asQuery,
   DEFAULT_MODELS,
   type EmbeddingModel,
+  embedFitting,
   findEmbeddingModel,
   fitsOnGpu,
 } from './embedding-models.ts';
@@ -127,7 +128,7 @@ export class Embedder {
     if (!server || texts.length === 0) return [];
     const before = this.onGpu ? [] : await server.loaded(signal);
     this.onGpu ??= fitsOnGpu(server, model).catch(() => false);
-    const vectors = await server.embed(model.name, texts, await this.onGpu, signal);
+    const vectors = await embedFitting(server, model, texts, await this.onGpu, signal);
     const after = before.length ? await server.loaded(signal) : [];
     if (before.every(({ name }) => after.some((still) => still.name === name))) return vectors;
     this.found = Promise.resolve(undefined);

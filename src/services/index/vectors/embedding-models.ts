@@ -1,6 +1,7 @@
 // Which embedding model to use, how to talk to it, and where it may run.
 import os from 'node:os';
 import { isLoopback } from '../../models/address.ts';
+import { ModelFailure } from '../../models/failures.ts';
 import { isSameModel } from '../../models/names.ts';
 import type { OllamaServer } from '../../models/ollama.ts';
 import { findProgram } from '../../processes/find-program.ts';
@@ -26,6 +27,7 @@ const PREFIXES: [model: RegExp, query: string, document: string][] = [
 ];
 /** About 500 tokens. The start of a definition says most, and time grows with length. */
 const MAX_CHARACTERS = 1600;
+const SHORTENING = 0.7;
 /** A loaded model takes more than its file. */
 const ROOM_FACTOR = 3;
 
@@ -49,6 +51,26 @@ export function asQuery({ name }: EmbeddingModel, text: string): string {
 export function asDocument({ name }: EmbeddingModel, { title, text }: ChunkText): string {
   const prefix = PREFIXES.find(([model]) => model.test(name))?.[2] ?? '';
   return prefix + title + (prefix === 'title: ' ? ' | text: ' : '\n') + text.slice(0, MAX_CHARACTERS);
+}
+
+/** Ollama cuts a long text itself, but may still refuse it, as the cut text can come to more tokens than it counted. */
+export async function embedFitting(
+  server: OllamaServer,
+  model: EmbeddingModel,
+  texts: string[],
+  onGpu: boolean,
+  signal: AbortSignal,
+): Promise<number[][]> {
+  try {
+    return await server.embed(model.name, texts, onGpu, signal);
+  } catch (error) {
+    const [first = '', ...others] = texts;
+    if (!(error instanceof ModelFailure) || error.kind !== 'overflow' || texts.join('').length < 2) throw error;
+    const retried = others.length ? texts : [first.slice(0, first.length * SHORTENING)];
+    const vectors: number[][] = [];
+    for (const text of retried) vectors.push(...(await embedFitting(server, model, [text], onGpu, signal)));
+    return vectors;
+  }
 }
 
 /** True only when the chat model is wholly on the GPU, and there is known to be room beside it. */

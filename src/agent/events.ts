@@ -19,6 +19,15 @@ export interface UserEvent {
   seen?: Seen[];
 }
 
+/** What an edit means for the rest of the code. */
+export interface Reach {
+  /** The definitions that it changes. */
+  changes?: string;
+  /** Such as "2 callers, 1 test". */
+  reaches: string;
+  details: string[];
+}
+
 export interface ApprovalEvent {
   type: 'approval';
   id: string;
@@ -30,6 +39,7 @@ export interface ApprovalEvent {
   /** The diff or the exact command. */
   preview: string;
   format: 'diff' | 'text';
+  reach?: Reach;
   /** Why it asks, where that is not plain. */
   reason?: string;
   /** What answering "always" would cover; absent when that is not on offer. */
@@ -45,6 +55,7 @@ export interface ToolResultEvent {
   /** The file that changed. */
   file?: string;
   diff?: Diff;
+  reach?: Reach;
   seen?: Seen;
 }
 

@@ -1,7 +1,7 @@
 // The pure reducer from events to what a person reads.
 import type { ToolCall } from '../services/models/types.ts';
 import type { Diff } from '../services/text/diff.ts';
-import type { AgentEvent, NoticeLevel, ReplyEvent } from './events.ts';
+import type { AgentEvent, NoticeLevel, Reach, ReplyEvent } from './events.ts';
 
 export interface ToolItem {
   kind: 'tool';
@@ -11,6 +11,7 @@ export interface ToolItem {
   output: string;
   file?: string;
   diff?: Diff;
+  reach?: Reach;
 }
 
 export type TranscriptItem =
@@ -50,9 +51,9 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
       updateTool(items, event.id, (item) => ({ output: (item.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) }));
       break;
     case 'tool_result': {
-      const { ok, denied, output, file, diff } = event;
+      const { ok, denied, output, file, diff, reach } = event;
       const failure = denied ? 'denied' : 'failed';
-      updateTool(items, event.id, () => ({ state: ok ? 'ok' : failure, output, file, diff }));
+      updateTool(items, event.id, () => ({ state: ok ? 'ok' : failure, output, file, diff, reach }));
       break;
     }
     case 'command': {

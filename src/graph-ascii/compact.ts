@@ -13,11 +13,13 @@ interface Row {
 }
 
 const INDENT = 4;
-const MIN_LABEL = 8;
+/** Branches end where labels would get less room than this. Around a focus, the depth was asked for. */
+const MIN_LABEL = { focused: 8, whole: 22 };
 const TRUNK = { kind: 'calls', certain: true } as const;
 
 export function drawCompact(graph: Graph, width: number, style: Style): Picture {
-  const rows = rowsOf(graph, Math.max(1, Math.floor((width - MIN_LABEL) / INDENT)));
+  const room = width - MIN_LABEL[graph.focus === undefined ? 'whole' : 'focused'];
+  const rows = rowsOf(graph, Math.max(1, Math.floor(room / INDENT)));
   const loops = graph.edges.filter(({ from, to }) => from === to);
   const sheet = new Sheet();
   const places = rows.map(({ node, edge, trunks, toward }, y) => {
@@ -41,7 +43,7 @@ export function drawCompact(graph: Graph, width: number, style: Style): Picture 
   });
   const shownLoops = loops.filter(({ from }) => places.some(({ node }) => node.id === from));
   const edges = [...new Set(rows.flatMap(({ edge }) => edge ?? [])), ...shownLoops];
-  return { rows: sheet.rows, places, edges, crossings: 0 };
+  return { rows: sheet.rows, places, edges, clutter: 0 };
 }
 
 function rowsOf({ nodes, edges, focus }: Graph, maxDepth: number): Row[] {

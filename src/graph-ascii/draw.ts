@@ -28,7 +28,7 @@ const LIMITS = { focused: [24, 16, 12, 9, 7, 5, 4, 3], whole: [24, 20, 16, 13, 1
 const SPARE_EDGES = [0.5, 0.15, 0];
 /** More boxes than this cannot be taken in at a glance, however large the screen. */
 const MAX_BOXES = 40;
-const MAX_CROSSINGS = 2;
+const MAX_CLUTTER = 2;
 const DEFAULT_HEIGHT = 60;
 
 export function draw(given: Graph, options: Options): Drawing {
@@ -43,7 +43,7 @@ export function draw(given: Graph, options: Options): Drawing {
     if (!tried.has(shown.nodes.length)) tried.set(shown.nodes.length, attempt(shown, options));
     return tried.get(shown.nodes.length);
   };
-  const fits = (picture?: Picture) => picture && picture.rows.length <= height && picture.crossings <= MAX_CROSSINGS;
+  const fits = (picture?: Picture) => picture && picture.rows.length <= height && picture.clutter <= MAX_CLUTTER;
   const limit = limits.find((one) => fits(closedAt(one))) ?? (limits.at(-1) as number);
   const shown = fold(graph, limit, opened);
   const picture = (opened.size ? undefined : closedAt(limit)) ?? attempt(shown, options);
@@ -55,8 +55,8 @@ function attempt(graph: Graph, { width, height = DEFAULT_HEIGHT, style = 'unicod
   let cleanest: Picture | undefined;
   for (const spare of isRoomy ? SPARE_EDGES : []) {
     const picture = drawLayered(thin(graph, spare), width, style);
-    if (picture && picture.crossings < (cleanest?.crossings ?? Number.POSITIVE_INFINITY)) cleanest = picture;
-    if (cleanest && cleanest.crossings <= MAX_CROSSINGS) break;
+    if (picture && picture.clutter < (cleanest?.clutter ?? Number.POSITIVE_INFINITY)) cleanest = picture;
+    if (cleanest && cleanest.clutter <= MAX_CLUTTER) break;
   }
   if (cleanest) return cleanest;
   return drawCompact(

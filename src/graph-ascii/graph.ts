@@ -53,7 +53,8 @@ export interface Picture {
   places: Place[];
   /** The edges that are drawn. */
   edges: GraphEdge[];
-  crossings: number;
+  /** Crossings, and rows that had to be broken. */
+  clutter: number;
 }
 
 /** A base class stands above its heirs. Every other edge points down, unless it closes a cycle. */

@@ -16,7 +16,12 @@ export function thin(graph: Graph, spare: number): Graph {
   const { focus, nodes } = graph;
   const isOwn = ({ from, to }: GraphEdge) => from === focus || to === focus;
   const backbone = backboneOf(graph);
-  const standing = (edge: GraphEdge) => Number(isOwn(edge)) * 4 + Number(edge.certain) * 2 + Number(backbone.has(edge));
+  // Containment says least about two nodes that have another edge too.
+  const standing = (edge: GraphEdge) =>
+    Number(isOwn(edge)) * 8 +
+    Number(edge.certain) * 4 +
+    Number(edge.kind !== 'contains') * 2 +
+    Number(backbone.has(edge));
   const ranked = graph.edges.toSorted((a, b) => standing(b) - standing(a) || weightOf(b) - weightOf(a));
 
   const partOf = new Map(nodes.map(({ id }) => [id, id]));
@@ -24,13 +29,13 @@ export function thin(graph: Graph, spare: number): Graph {
   const kept = new Set<GraphEdge>();
   for (const edge of ranked) {
     const [a, b] = [rootOf(edge.from), rootOf(edge.to)];
-    if (a !== b || isOwn(edge) || edge.from === edge.to) kept.add(edge);
+    if (a !== b || edge.from === edge.to) kept.add(edge);
     partOf.set(a, b);
   }
 
   const extras = ranked.filter((edge) => !kept.has(edge));
   const isHarmless = spare > 0 && extras.length <= HARMLESS_EXTRAS;
-  const telling = extras.filter((edge) => backbone.has(edge)).slice(0, Math.floor(spare * nodes.length));
+  const telling = extras.filter((edge) => isOwn(edge) || backbone.has(edge)).slice(0, Math.floor(spare * nodes.length));
   for (const edge of isHarmless ? extras : telling) kept.add(edge);
   return { ...graph, edges: graph.edges.filter((edge) => kept.has(edge)) };
 }

@@ -50,7 +50,9 @@ describe('from the command line', () => {
     server.longestEmbedded = 100;
     const { chunks, vectors } = await box.json('index');
     expect(vectors).toBe(chunks);
-    expect(inputs().filter((text) => text.endsWith('Lends books to its members.'))).toHaveLength(2);
+    const accepted = server.embeds.filter(({ input }) => input.every((text) => text.length <= 100));
+    expect(accepted.flatMap(({ input }) => input)).toContainEqual(expect.stringContaining('to its members.'));
+    expect(inputs().some((text) => text.length > 100)).toBe(true);
   });
 
   test("one model's vectors are never searched with another's", async () => {

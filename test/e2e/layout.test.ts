@@ -27,7 +27,7 @@ test('panes become tabs on a narrow screen, and come back when it grows', async 
   const { screen } = await workspace();
   await screen.press('a draft');
   screen.resize(80, 24);
-  await screen.see(/1 Files +3 Editor +4 Terminal +\[5 Chat\].*› a draft/s);
+  await screen.see(/1 Files +2 Graph +3 Editor +4 Terminal +\[5 Chat\].*› a draft/s);
   await screen.leader('1');
   await screen.see(/\[1 Files\].*package.json/s);
   screen.resize(150, 36);

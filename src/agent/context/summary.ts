@@ -1,5 +1,6 @@
 import { Failure } from '../../services/errors.ts';
 import { chatWithRetries } from '../../services/models/retry.ts';
+import type { ChatRequest, Model } from '../../services/models/types.ts';
 import { ReplyReader } from '../recovery/reply-reader.ts';
 import type { ContextWindow } from './context-window.ts';
 
@@ -8,15 +9,20 @@ const REQUEST =
   'files changed and what is left. Be brief. Call no tool.';
 
 /** Has the model summarise the history. The request extends the usual prompt, so the server's cache serves it. */
-export async function writeSummary(window: ContextWindow, signal: AbortSignal): Promise<string> {
+export function writeSummary(window: ContextWindow, signal: AbortSignal): Promise<string> {
   const request = window.request([...window.history.entries, { role: 'user', content: REQUEST }]);
+  return askForSummary(window.model, request, window.room * 2, signal);
+}
+
+/** The words of one reply, without its thinking. */
+export async function askForSummary(model: Model, request: ChatRequest, maxCharacters: number, signal: AbortSignal) {
   const reader = new ReplyReader(
     () => true,
     () => {},
   );
-  for await (const part of chatWithRetries(window.model, request, signal, () => {})) {
+  for await (const part of chatWithRetries(model, request, signal, () => {})) {
     if (part.type === 'text') reader.feed(part.text);
-    const endless = reader.text.length > window.room * 2;
+    const endless = reader.text.length > maxCharacters;
     if (endless || (part.type === 'end' && part.cutOff)) throw new Failure('The summary was too long.');
   }
   reader.finish();

@@ -41,6 +41,8 @@ export interface Request {
   editor?: EditorFile;
 }
 
+type LineRange = { start_line?: number; end_line?: number };
+
 const ATTACHMENT = /(?<=^|[\s(])@(?:"([^"\n]+)"|(\S+))/g;
 const MAX_ATTACHMENTS = 20;
 /** So many attached files may each take a full share; more divide that room among them. */
@@ -84,15 +86,13 @@ export class UserMessages {
 
   private async attachments(typed: string, window: ContextWindow, emit: Emit): Promise<Addition[]> {
     const names = [...typed.matchAll(ATTACHMENT)].slice(0, MAX_ATTACHMENTS).map((match) => match[1] ?? match[2] ?? '');
-    const found = names.flatMap(
-      (name) => existingFile(name, this.folder) ?? existingFile(name.replace(/\W+$/, ''), this.folder) ?? [],
-    );
-    const files = new Map(found.map((file) => [file.name, file]));
+    const found = names.flatMap((name) => this.named(name) ?? this.named(name.replace(/\W+$/, '')) ?? []);
+    const files = new Map(found.map((one) => [one.label, one]));
     const share = window.share().part(Math.min(1, FULL_SHARES / files.size));
     const additions: Addition[] = [];
-    for (const file of files.values()) {
+    for (const { file, lines, label } of files.values()) {
       try {
-        additions.push({ ...(await this.attachment(file, share, window)), isChosen: true });
+        additions.push({ ...(await this.attachment(file, lines, share, window)), label, isChosen: true });
       } catch (error) {
         emit({ type: 'notice', level: 'warning', text: `${file.name} was not attached. ${messageOf(error)}` });
       }
@@ -100,13 +100,28 @@ export class UserMessages {
     return additions;
   }
 
-  private async attachment(file: ProjectPath, share: Share, window: ContextWindow): Promise<Addition> {
+  /** A file; or with `:12-30` after its name, some of its lines. */
+  private named(written: string): { file: ProjectPath; lines: LineRange; label: string } | undefined {
+    const whole = existingFile(written, this.folder);
+    if (whole) return { file: whole, lines: {}, label: whole.name };
+    const [, name = '', first, last] = /^(.+):([1-9]\d*)-([1-9]\d*)$/.exec(written) ?? [];
+    const file = existingFile(name, this.folder);
+    const lines = { start_line: Number(first), end_line: Number(last) };
+    return file && { file, lines, label: `${file.name}:${first}-${last}` };
+  }
+
+  private async attachment(
+    file: ProjectPath,
+    lines: LineRange,
+    share: Share,
+    window: ContextWindow,
+  ): Promise<Addition> {
     if (isImage(file.name)) {
       if (window.model.canSee === false) throw new Failure(`${window.model.name} cannot see images.`);
-      return { text: '', label: file.name, image: readImage(file.real) };
+      return { text: '', image: readImage(file.real) };
     }
-    const view = await this.view(file, share);
-    return { text: isKnown(view, window) ? '' : fenced(file, view), label: file.name, seen: view.seen };
+    const view = await this.view(file, share, lines);
+    return { text: isKnown(view, window) ? '' : fenced(file, view), seen: view.seen };
   }
 
   private async openFile(file: EditorFile, window: ContextWindow): Promise<Addition> {
@@ -160,9 +175,9 @@ export class UserMessages {
     return additions;
   }
 
-  private async view(file: ProjectPath, share: Share): Promise<FileView> {
+  private async view(file: ProjectPath, share: Share, lines: LineRange = {}): Promise<FileView> {
     if (this.folder.isSecret(file)) throw new Failure('It may hold secrets; the agent can ask to read it.');
-    return viewFile(file, {}, share);
+    return viewFile(file, lines, share);
   }
 }
 

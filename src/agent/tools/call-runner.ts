@@ -4,6 +4,7 @@ import type { Gate, Question } from '../approvals/gate.ts';
 import type { History } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
 import type { Emit, ToolResultEvent } from '../events.ts';
+import { Consequences } from './edit/consequences.ts';
 import type { Preview, ToolContext, Workplace } from './tool.ts';
 import type { ResolvedCall } from './toolbox.ts';
 
@@ -40,6 +41,7 @@ export class CallRunner {
   private async judgeAndRun(id: string, calledAs: string, target: Target, context: ToolContext): Promise<Outcome> {
     const { tool, args } = target;
     let approved: Preview | undefined;
+    let consequences: Consequences | undefined;
     // An answer covers the files as they were previewed, so after each one they are looked at again.
     for (;;) {
       const verdict = await this.gate.judge(tool, args, calledAs);
@@ -50,18 +52,16 @@ export class CallRunner {
         throw error;
       });
       const changed = approved !== undefined && approved.basis !== preview.basis;
+      if (preview.basis !== consequences?.basis) consequences = Consequences.of(preview, context);
       if (!changed && (approved || verdict.kind === 'allow')) {
-        context.signal.throwIfAborted();
-        this.emit({ type: 'phase', phase: 'running' });
-        const result = await tool.run(args, context);
-        // A command may have changed anything.
-        if (tool.effect !== 'read')
-          context.index.changed(tool.reach(args).paths?.map((path) => context.folder.resolve(path).name));
-        return { ...result, file: preview.file, diff: preview.diff };
+        // The files may change while the index is waited for, too.
+        if (await consequences?.study()) continue;
+        return this.carryOut(target, preview, consequences, context);
       }
 
       const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };
       if (!this.approvals) return this.unanswerable(preview, question);
+      preview.reach = await consequences?.reach();
       const asked = changed ? { ...question, reason: 'the file changed after the last preview' } : question;
       const { answer, reason } = await this.approvals.ask(
         { id, name: tool.name, args },
@@ -79,6 +79,23 @@ export class CallRunner {
       if (answer === 'always' && question.always) this.gate.grant(question.always);
       approved = preview;
     }
+  }
+
+  private async carryOut(
+    { tool, args }: Target,
+    { file, diff }: Preview,
+    consequences: Consequences | undefined,
+    context: ToolContext,
+  ): Promise<Outcome> {
+    context.signal.throwIfAborted();
+    this.emit({ type: 'phase', phase: 'running' });
+    const result = await tool.run(args, context);
+    if (tool.effect === 'read') return { ...result, file, diff };
+    // A command names no paths, and may have changed anything.
+    const paths = tool.reach(args).paths?.map((path) => context.folder.resolve(path).name);
+    context.index.changed(paths);
+    const output = [result.output, ...((await consequences?.looseEnds(paths)) ?? [])].join('\n');
+    return { ...result, output, file, diff, reach: await consequences?.reach() };
   }
 
   private unanswerable(preview: Preview, { reason, option }: Question): Outcome {

@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
-import type { ProjectPath } from '../../services/files/project-folder.ts';
-import { readTextFile } from '../../services/files/text-file.ts';
-import { type Diff, diffTexts } from '../../services/text/diff.ts';
-import { existingFileEntry, stampOf } from './file-state.ts';
+import { diffTexts } from '../../services/text/diff.ts';
+import { existingFileEntry, removalOf, stampOf } from './file-state.ts';
 import { requiredText } from './schema.ts';
 import { defineTool } from './tool.ts';
 
@@ -16,7 +14,9 @@ export const deleteFile = defineTool({
   reach: ({ path }) => ({ paths: [path] }),
   async preview({ path }, context) {
     const file = await existingFileEntry(path, context);
-    return { title: `Delete ${file.name}`, file: file.name, diff: lostLines(file), basis: stampOf(file) };
+    const change = removalOf(file);
+    const diff = change && diffTexts(change.before, '');
+    return { title: `Delete ${file.name}`, file: file.name, diff, change, basis: stampOf(file) };
   },
   async run({ path }, context) {
     const file = await existingFileEntry(path, context);
@@ -24,12 +24,3 @@ export const deleteFile = defineTool({
     return { ok: true, output: `Deleted ${file.name}.` };
   },
 });
-
-function lostLines(file: ProjectPath): Diff | undefined {
-  try {
-    return file.entry === file.real ? diffTexts(readTextFile(file.real).text, '') : undefined;
-  } catch {
-    // Binary and oversized files have no lines to show.
-    return undefined;
-  }
-}

@@ -4,8 +4,9 @@ import path from 'node:path';
 import { Failure } from '../../services/errors.ts';
 import type { ProjectPath } from '../../services/files/project-folder.ts';
 import { listFiles, searchText } from '../../services/files/search.ts';
+import { readTextFile } from '../../services/files/text-file.ts';
 import { linesOf } from '../../services/text/wording.ts';
-import type { ToolContext } from './tool.ts';
+import type { SourceChange, ToolContext } from './tool.ts';
 
 export function hashOf(text: string): string {
   return createHash('sha256').update(text).digest('base64url').slice(0, 22);
@@ -45,4 +46,13 @@ export async function existingFileEntry(given: string, context: ToolContext): Pr
   const file = await existingPath(given, context);
   if (fs.lstatSync(file.entry).isDirectory()) throw new Failure(`${file.name} is a folder; this tool takes one file.`);
   return file;
+}
+
+/** Undefined for a link, and for binary and oversized files, which have no lines to lose. */
+export function removalOf(file: ProjectPath): SourceChange | undefined {
+  try {
+    return file.entry === file.real ? { file: file.name, before: readTextFile(file.real).text, after: '' } : undefined;
+  } catch {
+    return undefined;
+  }
 }

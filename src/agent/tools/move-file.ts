@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { checkMove, moveEntry } from '../../services/files/file-operations.ts';
-import { existingFileEntry, stampOf } from './file-state.ts';
+import { existingFileEntry, removalOf, stampOf } from './file-state.ts';
 import { requiredText } from './schema.ts';
 import { defineTool, type ToolContext } from './tool.ts';
 
@@ -15,7 +15,8 @@ export const moveFile = defineTool({
   reach: ({ path, destination }) => ({ paths: [path, destination] }),
   async preview(args, context) {
     const { from, to } = await plan(args, context);
-    return { title: `Move ${from.name} to ${to.name}`, file: to.name, basis: stampOf(from) + to.entry };
+    const basis = stampOf(from) + to.entry;
+    return { title: `Move ${from.name} to ${to.name}`, file: to.name, change: removalOf(from), basis };
   },
   async run(args, context) {
     const { from, to } = await plan(args, context);

@@ -35,7 +35,8 @@ export function changingText<Args>(
       checkedBytes(change);
       const title = `${before ? 'Edit' : 'Create'} ${file.name}${shrinkage(change)}`;
       const basis = `${file.real}:${before && hashOf(before.text)}`;
-      return { title, file: file.name, diff: diffTexts(before?.text ?? '', after), basis };
+      const diff = diffTexts(before?.text ?? '', after);
+      return { title, file: file.name, diff, basis, change: before && { file: file.name, before: before.text, after } };
     },
     async run(args, context) {
       const change = await plan(args, context);

@@ -5,6 +5,7 @@ import type { Shell } from '../../services/processes/shell.ts';
 import type { Diff } from '../../services/text/diff.ts';
 import type { History, Seen } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
+import type { Reach } from '../events.ts';
 
 /** Where tools work. */
 export interface Workplace {
@@ -21,6 +22,13 @@ export interface ToolContext extends Workplace {
   onOutput(text: string): void;
 }
 
+/** A file's text before a call and after it. One that is deleted or moved away is left empty. */
+export interface SourceChange {
+  file: string;
+  before: string;
+  after: string;
+}
+
 /** What a call would do, for the user to judge. */
 export interface Preview {
   title: string;
@@ -28,6 +36,8 @@ export interface Preview {
   /** The file that would change. */
   file?: string;
   diff?: Diff;
+  change?: SourceChange;
+  reach?: Reach;
   /** Differs whenever the files that the preview rests on have changed. */
   basis?: string;
 }

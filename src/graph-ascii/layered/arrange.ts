@@ -6,6 +6,8 @@ const SWEEPS = 6;
 const SETTLING_PASSES = 6;
 /** A line that passes through a row looks worse bent than a box does off centre. */
 const PASSAGE_WEIGHT = 4;
+/** Too little to move anything, but it keeps the ends of each of a node's lines together. */
+const NUDGE = 0.01;
 
 type Side = 'above' | 'below' | 'both';
 
@@ -56,7 +58,7 @@ export function centreOf({ x, width }: Item): number {
 function wishOf(item: Item, side: Side): number {
   const middle = (pins: Pin[]) => {
     const passage = pins.find((pin) => !pin.item.node);
-    const centres = (passage ? [passage] : pins).map((pin) => centreOf(pin.item));
+    const centres = (passage ? [passage] : pins).map((pin) => centreOf(pin.item) + turnOf(pin) * NUDGE);
     return (Math.min(...centres) + Math.max(...centres)) / 2;
   };
   const [above, below] = [
@@ -66,6 +68,10 @@ function wishOf(item: Item, side: Side): number {
   const asked = { above, below, both: [...above, ...below] }[side];
   const wishes = asked.length ? asked : [...above, ...below];
   return wishes.length ? wishes.reduce((sum, x) => sum + x) / wishes.length : centreOf(item);
+}
+
+function turnOf(pin: Pin): number {
+  return Math.max(pin.item.top.indexOf(pin), pin.item.bottom.indexOf(pin));
 }
 
 /** Among boxes that all want one place, a passing line goes in the middle, so that it can run straight. */

@@ -59,9 +59,11 @@ function spread(item: Item, pins: Pin[], wishes: number[], taken: Map<number, Li
   let least = first;
   for (const [index, { pin, wish }] of ordered.entries()) {
     const rest = ordered.slice(index + 1);
-    const crowd =
-      Number.isInteger(wish) && ordered.length === 1 ? 0 : rest.filter((other) => other.wish - wish < 1).length;
-    const wanted = Math.round(wish) - crowd;
+    // A whole number is a column from which a line runs straight, and the others make way for it.
+    const straight = rest.findIndex((other) => Number.isInteger(other.wish));
+    const clear = straight < 0 ? last : (rest[straight]?.wish ?? 0) - 2 * (straight + 1);
+    const crowd = rest.filter((other) => other.wish - wish < 1).length;
+    const wanted = Number.isInteger(wish) ? wish : Math.min(clear, Math.round(wish) - crowd);
     const columns = Array.from({ length: last - 2 * rest.length - least + 1 }, (_, offset) => least + offset);
     const isForeign = (x: number) => (taken.get(x) ?? pin.link) !== pin.link;
     const cost = (x: number) => Math.abs(x - wanted) + (isForeign(x) ? 100 : 0);

@@ -25,8 +25,10 @@ export function drawLayered(graph: Graph, width: number, style: Style): Picture 
     ]),
   );
   const labelOf = (node: GraphNode) => labels.get(node) ?? [];
+  const widthOf = (node: GraphNode) => labelOf(node).length + FRAME;
   for (const fill of FILLS) {
-    const plan = planOf(graph, (node) => labelOf(node).length + FRAME, width, fill);
+    const ranks = layersOf(graph, widthOf, Math.floor(width * fill));
+    const plan = planOf(graph, ranks.flat(), widthOf, width);
     if (!plan) continue;
     const sheet = new Sheet();
     const places: Place[] = [];
@@ -39,14 +41,14 @@ export function drawLayered(graph: Graph, width: number, style: Style): Picture 
       }
       y += BOX_HEIGHT + paintGap(sheet, links, tracks, y + BOX_HEIGHT, style);
     }
-    return { rows: sheet.rows, places, edges: graph.edges, crossings: sheet.crossings };
+    return { rows: sheet.rows, places, edges: graph.edges, clutter: sheet.crossings + plan.length - ranks.length };
   }
   return undefined;
 }
 
 /** Each row's items, with the lines under it. */
-function planOf(graph: Graph, widthOf: (node: GraphNode) => number, width: number, fill: number) {
-  const layers = layersOf(graph, widthOf, Math.floor(width * fill)).map((nodes, layer) =>
+function planOf(graph: Graph, rows: GraphNode[][], widthOf: (node: GraphNode) => number, width: number) {
+  const layers = rows.map((nodes, layer) =>
     nodes.map((node): Item => ({ node, layer, width: widthOf(node), x: 0, top: [], bottom: [] })),
   );
   const boxes = new Map(layers.flat().map((item) => [item.node?.id ?? '', item]));

@@ -5,8 +5,8 @@ import { type Graph, type GraphNode, groupBy } from '../graph.ts';
 /** The space between two things in a row. */
 export const GAP = 1;
 
-/** `room` is the width that the boxes of one row may take. */
-export function layersOf(graph: Graph, widthOf: (node: GraphNode) => number, room: number): GraphNode[][] {
+/** For each rank, the rows that it is broken into. `room` is the width that the boxes of one row may take. */
+export function layersOf(graph: Graph, widthOf: (node: GraphNode) => number, room: number): GraphNode[][][] {
   const edges = graph.edges.filter(({ from, to }) => from !== to);
   const order = flowOrder(graph);
   const position = new Map(order.map((id, index) => [id, index]));
@@ -29,7 +29,7 @@ export function layersOf(graph: Graph, widthOf: (node: GraphNode) => number, roo
   const focusDepth = graph.focus === undefined ? -1 : depthOf(graph.focus);
   return [...ranks]
     .sort(([a], [b]) => a - b)
-    .flatMap(([rank, nodes]) => {
+    .map(([rank, nodes]) => {
       // When a row wraps, the nodes that lead on are best in the part nearest to where they lead.
       const isAbove = rank < focusDepth;
       const leadsOn = ({ id }: GraphNode) => Number((isAbove ? above : below).has(id));

@@ -95,6 +95,11 @@ export class Display {
     }
   }
 
+  /** Draws once some work is done. Keys typed ahead are meant for that frame, and wait for it. */
+  drawnAfter<Result>(work: Promise<Result>): Promise<Result> {
+    return this.holdingKeys(work.finally(() => this.drawSoon()));
+  }
+
   private deliver(key: Key): void {
     if (this.holds > 0) {
       this.held.push(key);

@@ -1,4 +1,4 @@
-const WHEEL_ROWS = 3;
+import { WHEEL_ROWS } from './scroller.ts';
 
 /** The selected row of a list, and the window that keeps it in view. */
 export class RowCursor {

@@ -1,4 +1,4 @@
-const WHEEL_ROWS = 3;
+export const WHEEL_ROWS = 3;
 
 /** The first row of a view that only scrolls. */
 export class Scroller {

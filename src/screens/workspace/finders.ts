@@ -1,8 +1,12 @@
 // Dialogs that find a place in the project.
 import { searchText } from '../../services/files/search.ts';
+import { qualifiedName } from '../../services/index/graph/names.ts';
+import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import { rank } from '../../services/text/rank.ts';
 import type { Display } from '../terminal/display.ts';
+import type { Choice } from '../widgets/choice-list.ts';
 import { search } from '../widgets/picker.tsx';
+import type { Indexing } from './index/indexing.ts';
 import type { ProjectFiles } from './project-files.ts';
 
 export interface Place {
@@ -35,4 +39,16 @@ export function findText(display: Display, { folder }: ProjectFiles): Promise<Pl
     );
     return items.map(({ file, line, text }) => ({ label: `${file}:${line}  ${text.trim()}`, value: { file, line } }));
   });
+}
+
+/** Until something is typed, it lists the symbols of the file `near`. */
+export function findSymbol(display: Display, indexing: Indexing, near?: string): Promise<CodeNode | undefined> {
+  const index = indexing.ready();
+  return search(display, 'Find a symbol', async (typed) =>
+    (await index.ask('symbolsLike', typed, near)).map(symbolChoice),
+  );
+}
+
+export function symbolChoice(node: CodeNode): Choice<CodeNode> {
+  return { label: qualifiedName(node), detail: `${node.file}:${node.line}`, value: node };
 }

@@ -1,8 +1,12 @@
 import type { AgentEvent } from '../../agent/events.ts';
 import { Debounce } from '../../services/debounce.ts';
+import { Failure } from '../../services/errors.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
+import type { Subject } from '../../services/index/views/view.ts';
 import type { ModelChooser } from '../../services/models/model-chooser.ts';
+import type { Model } from '../../services/models/types.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import type { ProjectState } from '../../services/store/project-state.ts';
 import type { Project } from '../../services/store/projects.ts';
@@ -12,7 +16,10 @@ import { MessageActions } from './chat/message-actions.ts';
 import type { Handlers, Scope } from './commands.ts';
 import { AgentFollower } from './editor/agent-follower.ts';
 import { EditorPane } from './editor/editor-pane.ts';
+import { Navigation } from './editor/navigation.ts';
 import { TabList, type TabsState } from './editor/tab-list.ts';
+import { GraphPane } from './graph/graph-pane.ts';
+import { IndexTab } from './index/index-tab.ts';
 import { Indexing } from './index/indexing.ts';
 import { framed } from './layout/framed-pane.ts';
 import { Header } from './layout/header.ts';
@@ -59,6 +66,8 @@ export class ProjectSpace {
   readonly indexing: Indexing;
   readonly tabs: TabList;
   readonly editor: EditorPane;
+  readonly navigation: Navigation;
+  readonly indexTab: IndexTab;
   readonly chats: Chats;
   readonly models: ModelActions;
   readonly sidebar: Sidebar;
@@ -68,6 +77,7 @@ export class ProjectSpace {
   readonly remembering = new Debounce(() => this.host.attempt(() => this.remember()), REMEMBER_QUIET_MS);
   private readonly connection: Connection;
   private readonly follower: AgentFollower;
+  private readonly graph: GraphPane;
   private readonly shell: ShellPane;
   private readonly tree: FileTree;
   private remembered: Remembered;
@@ -100,6 +110,20 @@ export class ProjectSpace {
       (...answer) => this.chats.session.answer(...answer),
       host,
     );
+    this.navigation = new Navigation(this.editor, this.indexing, host);
+    const aroundGraph = {
+      editorTab: () => this.editor.activeFile,
+      open: (node: CodeNode) => this.openFromGraph(node),
+      toComposer: (text: string) => this.toComposer(text, 'at the caret'),
+      style: () => settings.get('borders'),
+    };
+    this.graph = new GraphPane(this.indexing, aroundGraph, host);
+    const aroundIndex = {
+      open: (file: string) => this.editor.open(file),
+      draw: (subject: Subject) => this.graph.show(subject).then(() => host.focus('graph')),
+      idleModel: () => this.idleModel(),
+    };
+    this.indexTab = new IndexTab(this.indexing, this.tabs, aroundIndex, host);
     this.shell = new ShellPane(this.files, settings, (text) => this.toComposer(text), host);
 
     this.connection = new Connection(project.chooser, {
@@ -136,18 +160,29 @@ export class ProjectSpace {
       ...messages.handlers,
       ...this.sidebar.handlers,
       ...this.editor.handlers,
+      ...this.navigation.handlers,
+      ...this.graph.handlers,
+      ...this.indexTab.handlers,
       ...this.shell.handlers,
     };
     const frame = (id: PaneId) => framed(id, () => this.pane(id), this.layout, host);
     this.parts = {
       header: new Header(project.name, this.layout, () => this.files.status),
-      panes: { sidebar: frame('sidebar'), editor: frame('editor'), shell: frame('shell'), chat: frame('chat') },
+      panes: {
+        sidebar: frame('sidebar'),
+        graph: frame('graph'),
+        editor: frame('editor'),
+        shell: frame('shell'),
+        chat: frame('chat'),
+      },
       status: new StatusLine(this.connection, () => this.chats.session, this.indexing, display.invalidate),
     };
   }
 
   pane(id = this.layout.focused): Pane {
-    return { sidebar: this.sidebar, editor: this.editor, shell: this.shell, chat: this.chats.pane }[id];
+    return { sidebar: this.sidebar, graph: this.graph, editor: this.editor, shell: this.shell, chat: this.chats.pane }[
+      id
+    ];
   }
 
   /** The work that the first frame need not wait for. */
@@ -173,9 +208,24 @@ export class ProjectSpace {
     if (event) this.host.attempt(() => this.follower.onEvent(event, onScreen));
   }
 
-  private toComposer(text: string): void {
-    this.chats.pane.composer.restore(text);
+  private toComposer(text: string, where?: 'at the caret'): void {
+    const { composer } = this.chats.pane;
+    if (where) composer.insertWords(text);
+    else composer.restore(text);
     this.layout.focus('chat');
+  }
+
+  /** The graph's full screen ends, so that it shows beside the code. */
+  private async openFromGraph(node: CodeNode): Promise<void> {
+    await this.navigation.open(node);
+    if (this.layout.state.zoomed) this.layout.toggleZoom();
+  }
+
+  private idleModel(): Model {
+    if (!this.connection.model) throw new Failure('No model is connected.');
+    if (this.chats.sessions.some(({ conversation }) => conversation.busy))
+      throw new Failure('The model is busy with a turn.');
+    return this.connection.model;
   }
 
   private remember(): void {

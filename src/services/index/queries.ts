@@ -1,11 +1,14 @@
 // Everything that can be asked of an index. Arguments and answers are plain data, as they may cross threads.
+import { definitionsAt, symbolsLike } from './graph/definitions.ts';
 import { listEdges } from './graph/edge-list.ts';
 import { impactOf } from './graph/impact.ts';
 import { childrenOf, fileNode, filesUnder, findNodes, nodeAt, symbolsIn, touched } from './graph/nodes.ts';
 import { incoming, outgoing } from './graph/relations.ts';
+import { strandedUses, usesOf } from './graph/uses.ts';
 import { search } from './search/search.ts';
 import type { Sql } from './sql.ts';
 import { communitiesOf } from './understanding/communities.ts';
+import { dependenciesOf } from './understanding/dependencies.ts';
 import { entriesIn, overviewOf, setAbout } from './understanding/overview.ts';
 import { statusOf } from './understanding/status.ts';
 import type { Meaning } from './vectors/embedder.ts';
@@ -31,15 +34,20 @@ export const QUERIES = {
   setAbout: onSql(setAbout),
   entriesIn: onSql(entriesIn),
   communities: onSql(communitiesOf),
+  dependencies: onSql(dependenciesOf),
   find: onSql(findNodes),
   file: onSql(fileNode),
   filesUnder: onSql(filesUnder),
   symbolsIn: onSql(symbolsIn),
   childrenOf: onSql(childrenOf),
   nodeAt: onSql(nodeAt),
+  definitionsAt: onSql(definitionsAt),
+  symbolsLike: onSql(symbolsLike),
   touched: onSql(touched),
   incoming: onSql(incoming),
   outgoing: onSql(outgoing),
+  uses: onSql(usesOf),
+  stranded: onSql(strandedUses),
   impact: onSql(impactOf),
   edges: onSql(listEdges),
   view: onSql(viewOf),

@@ -81,6 +81,14 @@ export function hunksBetween(before: string[], after: string[]): Hunk[] {
   return hunks;
 }
 
+/** The number that a line had before some hunks. A new line gets that of the one that it replaces or follows. */
+export function earlierLine(hunks: Hunk[], line: number): number {
+  const hunk = hunks.findLast(({ at }) => at < line);
+  if (!hunk) return line;
+  const { old, removed, at, added } = hunk;
+  return Math.max(1, line > at + added ? old + removed + line - at - added : old + Math.min(line - at, removed));
+}
+
 /** Applies unified hunks to lines; or, with `undo`, takes them back. */
 export function patchLines(lines: string[], hunks: string[], direction: 'apply' | 'undo'): string[] {
   const dropped = direction === 'apply' ? '-' : '+';

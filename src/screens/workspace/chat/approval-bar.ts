@@ -9,6 +9,7 @@ import { diffLines } from '../../widgets/diff-lines.ts';
 import { hintFor } from '../keymap.ts';
 import { AnswerGuard } from './answer-guard.ts';
 import type { Composer } from './composer.ts';
+import { reachDetails, reachSummary } from './reach-lines.ts';
 
 /** An early key with nothing typed after it for this long was an attempt to answer, not the start of a word. */
 const WORD_GAP_MS = 1000;
@@ -25,6 +26,7 @@ export class ApprovalBar {
   /** A key that is neither an answer nor typing yet: the next one decides. */
   private held?: HeldKey;
   private givingReason = false;
+  private listsReach = false;
   private preview?: { width: number; lines: Line[] };
   private scroll = 0;
   private page = 1;
@@ -59,6 +61,14 @@ export class ApprovalBar {
     return true;
   }
 
+  /** False when there is no reach to list. */
+  toggleReach(): boolean {
+    this.listsReach = !this.listsReach;
+    this.preview = undefined;
+    this.scroll = 0;
+    return Boolean(this.request.reach?.details.length);
+  }
+
   /** False when the preview is all in view. */
   scrollPages(pages: number): boolean {
     return this.scrollBy(pages * this.page);
@@ -66,9 +76,10 @@ export class ApprovalBar {
 
   lines(width: number, maxHeight: number, focused: boolean): Line[] {
     this.guard.shown();
-    const { title, reason } = this.request;
+    const { title, reason, reach } = this.request;
     const why = reason ? [span(`  (${showControls(reason)})`, theme.warning)] : [];
     const heading = wrap([span(showControls(title).replaceAll('\n', '␊'), theme.attention), ...why], width);
+    if (reach) heading.push(...reachSummary(reach, width, this.listsReach));
     const keys = packed(this.keyHints(focused), width);
     const preview = this.previewLines(width);
     const room = Math.max(2, maxHeight - heading.length - keys.length);
@@ -94,13 +105,16 @@ export class ApprovalBar {
   }
 
   private previewLines(width: number): Line[] {
-    const { preview, format } = this.request;
+    const { preview, format, reach } = this.request;
     if (this.preview?.width !== width) {
       const lines =
         format === 'diff'
           ? diffLines(preview.split('\n'), width)
           : hanging(span('$ ', theme.faint), [span(showControls(preview), theme.strong)], width, 'anywhere');
-      this.preview = { width, lines: preview ? lines : [] };
+      this.preview = {
+        width,
+        lines: [...(reach && this.listsReach ? reachDetails(reach, width) : []), ...(preview ? lines : [])],
+      };
     }
     return this.preview.lines;
   }

@@ -51,7 +51,7 @@ export function chatHandlers(
     stop: () => chats.session.interrupt(),
     newline: () => chats.pane.composer.onKey({ name: 'paste', text: '\n' }),
     review: () => chats.pane.transcript.moveSelection(-1),
-    details: () => chats.pane.transcript.toggleDetails(),
+    details: () => chats.pane.toggleDetails(),
     pageUp: () => chats.pane.scrollPages(-1),
     pageDown: () => chats.pane.scrollPages(1),
     latest: () => chats.pane.transcript.endSelection(),

@@ -8,6 +8,7 @@ import type { Point } from '../../terminal/grid.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
 import { type Line, label, span, spread, truncate, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
+import { WHEEL_ROWS } from '../../widgets/scroller.ts';
 import type { Scope } from '../commands.ts';
 import type { FileChip } from '../editor/editor-pane.ts';
 import { commands, hintFor } from '../keymap.ts';
@@ -29,7 +30,6 @@ export interface ChatSurroundings {
 
 const MAX_COMPOSER_ROWS = 10;
 const MAX_QUEUE_ROWS = 3;
-const WHEEL_ROWS = 3;
 
 /** The transcript, then whatever awaits the user, then the composer. */
 export class ChatPane implements Pane {
@@ -85,6 +85,10 @@ export class ChatPane implements Pane {
 
   scrollPages(pages: number): void {
     if (!this.approvalBar()?.scrollPages(pages)) this.transcript.scrollPages(pages);
+  }
+
+  toggleDetails(): void {
+    if (!this.approvalBar()?.toggleReach()) this.transcript.toggleDetails();
   }
 
   dropChip(): void {

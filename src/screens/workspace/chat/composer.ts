@@ -1,4 +1,5 @@
 import { Failure } from '../../../services/errors.ts';
+import { stripControls } from '../../../services/text/safe-text.ts';
 import { grouped } from '../../../services/text/wording.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Key } from '../../terminal/key-decoder.ts';
@@ -42,6 +43,13 @@ export class Composer {
   /** Puts text back before whatever has been typed since. */
   restore(text: string): void {
     this.area.buffer.set([text, this.text].filter(Boolean).join('\n'));
+  }
+
+  /** Adds words at the caret, set apart from those around them. */
+  insertWords(text: string): void {
+    const { buffer } = this.area;
+    const isApart = !/\S$/.test(buffer.text.slice(0, buffer.caret));
+    buffer.insert(`${isApart ? '' : ' '}${stripControls(text)} `);
   }
 
   onKey(key: Key): void {

@@ -7,6 +7,7 @@ import { hanging, indent, type Line, label, span, spread, wrap } from '../../ter
 import { theme } from '../../terminal/theme.ts';
 import { diffLines } from '../../widgets/diff-lines.ts';
 import { hintFor } from '../keymap.ts';
+import { reachDetails, reachSummary } from './reach-lines.ts';
 
 const NOTICES = {
   info: span('· ', theme.faint),
@@ -66,12 +67,14 @@ function toolLines(item: ToolItem, width: number, detail: Detail): Line[] {
 
   const changes = diff ? diffLines(expanded ? diff.lines : diff.lines.slice(0, FOLDED.diff + 2), width - 2) : [];
   const isCommand = item.call.name === 'run_command' || item.call.name === USER_COMMAND;
-  // A plain success says nothing that the heading does not; a longer report on an edit holds syntax errors.
-  const telling = expanded || isCommand || state !== 'ok' || (diff !== undefined && item.output.includes('\n'));
+  // A plain success says nothing that the heading does not; a longer report on an edit holds what is left to mend.
+  const telling = expanded || isCommand || state !== 'ok' || (item.file !== undefined && item.output.includes('\n'));
   const rows = linesOf(telling ? item.output : '').map((row) => stripControls(row.slice(row.lastIndexOf('\r') + 1)));
   const output = rows.flatMap((row) => wrap([span(row, theme.faint)], width - 2, isCommand ? 'anywhere' : 'words'));
   const shown = isCommand ? lastOf(output, FOLDED.output, expanded) : firstOf(output, FOLDED.output, expanded);
-  return [heading, ...indent([...firstOf(changes, FOLDED.diff, expanded), ...shown], span('  '))];
+  const reach = item.reach ? reachSummary(item.reach, width - 2, expanded) : [];
+  if (item.reach && expanded) reach.push(...reachDetails(item.reach, width - 2));
+  return [heading, ...indent([...reach, ...firstOf(changes, FOLDED.diff, expanded), ...shown], span('  '))];
 }
 
 function firstOf(lines: Line[], limit: number, expanded: boolean): Line[] {

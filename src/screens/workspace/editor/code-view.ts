@@ -1,12 +1,14 @@
 import { redo, undo } from '@codemirror/commands';
 import { UsageFailure } from '../../../services/errors.ts';
-import { count } from '../../../services/text/wording.ts';
+import { indentOf } from '../../../services/text/indentation.ts';
+import { count, escapeRegExp } from '../../../services/text/wording.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Point } from '../../terminal/grid.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
 import { type Line, span } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { askText } from '../../widgets/question.tsx';
+import { WHEEL_ROWS } from '../../widgets/scroller.ts';
 import type { Handlers } from '../commands.ts';
 import type { Host } from '../pane.ts';
 import { codeRow, columnAt, offsetAt, plainCodeRow } from './code-row.ts';
@@ -16,7 +18,7 @@ import { FindBar } from './find-bar.ts';
 import { GitGutter } from './git-gutter.ts';
 import { LineColours } from './line-colours.ts';
 
-const WHEEL_ROWS = 3;
+const CONTEXT_ROWS = 3;
 const DELETIONS: Record<string, string> = {
   backspace: 'left',
   delete: 'right',
@@ -53,6 +55,8 @@ export class CodeView {
   private rows = 20;
   /** The state for which the caret was last brought into view; the wheel may scroll away from it. */
   private revealed?: object;
+  /** Highlighted lines, and a name in them. They last while the state does. */
+  private spot?: { state: object; first: number; last: number; from: number; to: number };
 
   constructor(
     private readonly document: Document,
@@ -72,6 +76,18 @@ export class CodeView {
     const { doc } = this.document;
     const target = doc.line(Math.max(1, Math.min(doc.lines, line)));
     this.editing.select(target.from + offsetAt(target.text, column));
+  }
+
+  /** Scrolls to some lines and highlights them, with the cursor on a name there. */
+  spotlight(firstLine: number, lastLine: number, name: string): void {
+    const { doc, folds } = this.document;
+    const [first = 1, last = 1] = [firstLine, lastLine].map((line) => Math.min(line, doc.lines));
+    const { from: start, text, number } = doc.line(first);
+    const found = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`).exec(text);
+    const from = start + (found?.index ?? indentOf(text).length);
+    this.editing.select(from);
+    this.spot = { state: this.document.state, first, last, from, to: found ? from + name.length : start + text.length };
+    if (first < this.top || last >= this.top + this.rows) this.top = folds.step(doc, number, -CONTEXT_ROWS);
   }
 
   onKey({ name, text }: Key): void {
@@ -119,6 +135,8 @@ export class CodeView {
     const { selection } = this.editing;
     const marks = [{ from: selection.from - from, to: selection.to - from, style: theme.selected as string }];
     if (this.findBar.isOpen) marks.push(...this.findBar.matchesIn(text));
+    const spot = this.spot?.state === this.document.state ? this.spot : undefined;
+    if (spot?.first === number) marks.push({ from: spot.from - from, to: spot.to - from, style: theme.found });
     const viewport = { left: this.left, width };
     const isPlain = marks.length === 1 && (selection.to < from || selection.from > to);
     const { line, caret } = isPlain
@@ -128,7 +146,9 @@ export class CodeView {
     const hidden = folds.hiddenAfter(doc, number);
     const ending = selection.from <= to && to < selection.to ? span(' ', theme.selected) : span('');
     const isCurrent = from <= selection.head && selection.head <= to;
-    const gutter = [span(String(number).padStart(this.gutterWidth - 2), isCurrent ? theme.plain : theme.faint)];
+    const isLit = spot && spot.first <= number && number <= spot.last;
+    const numberStyle = isLit ? theme.attention : isCurrent ? theme.plain : theme.faint;
+    const gutter = [span(String(number).padStart(this.gutterWidth - 2), numberStyle)];
     gutter.push(this.gutter.markFor(doc, number), span(hidden ? '▸' : ' ', theme.accent));
     return { line: [...gutter, ...line, hidden ? span(` … ${count(hidden, 'line')}`, theme.faint) : ending], caret };
   }

@@ -5,7 +5,7 @@ import { Failure } from '../../../services/errors.ts';
 import { writeAtomically } from '../../../services/files/atomic-write.ts';
 import type { ProjectFolder } from '../../../services/files/project-folder.ts';
 import { type Encoding, encodeText, readTextIfPresent, type TextFile } from '../../../services/files/text-file.ts';
-import { hunksBetween } from '../../../services/text/diff.ts';
+import { earlierLine, hunksBetween } from '../../../services/text/diff.ts';
 import { indentUnit } from '../../../services/text/indentation.ts';
 import { joinLike, lineEndingOf } from '../../../services/text/line-endings.ts';
 import { grouped } from '../../../services/text/wording.ts';
@@ -76,6 +76,15 @@ export class Document {
   /** The file's lines as they are on disk now. */
   diskLines(): string[] {
     return withLf(this.readIfReadable()?.text ?? '').split('\n');
+  }
+
+  /** The index knows the file as it was saved, so its line numbers differ from those of unsaved work. */
+  lineOnDisk(line: number): number {
+    return this.dirty ? lineIn(this.savedDoc, this.doc, line) : line;
+  }
+
+  lineInBuffer(line: number): number {
+    return this.dirty ? lineIn(this.doc, this.savedDoc, line) : line;
   }
 
   /** Takes a change on disk into a clean buffer. Unsaved work is only marked as in conflict. */
@@ -164,4 +173,8 @@ export class Document {
 
 export function withLf(text: string): string {
   return text.replaceAll('\r\n', '\n');
+}
+
+function lineIn(wanted: Text, given: Text, line: number): number {
+  return earlierLine(hunksBetween(wanted.toJSON(), given.toJSON()), line);
 }

@@ -25,6 +25,10 @@ export class Editing {
     return this.document.doc.lineAt(this.selection.head);
   }
 
+  get offsetInLine(): number {
+    return this.selection.head - this.line.from;
+  }
+
   get selectedText(): string {
     return this.document.doc.sliceString(this.selection.from, this.selection.to);
   }

@@ -50,6 +50,15 @@ export class EditorPane implements Pane {
     private readonly host: Host,
   ) {}
 
+  get activeFile(): FileTab | undefined {
+    return isFileTab(this.tabs.active) ? this.tabs.active : undefined;
+  }
+
+  fileTab(): FileTab {
+    if (!this.activeFile) throw new Failure(`No file is open. ${hintFor('findFile')} opens one.`);
+    return this.activeFile;
+  }
+
   /** Opens a file for the user, which takes the focus. */
   async open(name: string, line?: number): Promise<void> {
     const tab = await this.host.display.holdingKeys(this.tabs.ensure(name));
@@ -147,11 +156,6 @@ export class EditorPane implements Pane {
     return { lines: wrap([span(help, theme.faint)], width) };
   }
 
-  private fileTab(): FileTab {
-    if (!isFileTab(this.tabs.active)) throw new Failure(`No file is open. ${hintFor('findFile')} opens one.`);
-    return this.tabs.active;
-  }
-
   /** Each goes to the file that shows, which returns to editing if it was a diff or preview. */
   private textHandlers(): Handlers<'text'> {
     const handlers = {} as Handlers<'text'>;
@@ -185,7 +189,7 @@ export class EditorPane implements Pane {
 
   private async editExternally(): Promise<void> {
     const tab = this.tabs.active;
-    if (!tab) throw new Failure('No file is open.');
+    if (!tab || tab.scopes().includes('index')) throw new Failure('No file is open.');
     if (isFileTab(tab) && tab.document.dirty) throw new Failure(`Save it first, with ${hintFor('save')}.`);
     const { folder } = this.files;
     await this.host.display.terminal.lend(() => editExternally(folder.resolve(tab.name).real, folder.root));

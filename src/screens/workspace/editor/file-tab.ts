@@ -1,6 +1,7 @@
 import { Debounce } from '../../../services/debounce.ts';
 import { Failure } from '../../../services/errors.ts';
 import { hasSecretName } from '../../../services/files/secrets.ts';
+import { languageName } from '../../../services/index/file-kinds.ts';
 import type { ProjectState } from '../../../services/store/project-state.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Point } from '../../terminal/grid.ts';
@@ -62,6 +63,11 @@ export class FileTab implements EditorTab {
     return this.wasSecret || hasSecretName(this.name);
   }
 
+  /** The line that the user is looking at. */
+  get line(): number {
+    return this.diff?.line ?? this.code.editing.line.number;
+  }
+
   get mark(): string {
     return this.document.dirty ? ' ●' : '';
   }
@@ -77,7 +83,7 @@ export class FileTab implements EditorTab {
   scopes(): Scope[] {
     if (this.diff) return ['diff'];
     if (this.preview) return ['preview'];
-    return ['text'];
+    return languageName(this.name) ? ['text', 'code'] : ['text'];
   }
 
   /** The find bar has editing keys of its own. */

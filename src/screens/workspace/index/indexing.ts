@@ -2,9 +2,11 @@ import { Debounce } from '../../../services/debounce.ts';
 import { Failure, messageOf } from '../../../services/errors.ts';
 import type { News } from '../../../services/index/code-index.ts';
 import type { ProjectIndex } from '../../../services/index/project-index.ts';
-import type { Progress } from '../../../services/index/sync/sync.ts';
+import type { Progress, SyncReport } from '../../../services/index/sync/sync.ts';
 import type { Embedder } from '../../../services/index/vectors/embedder.ts';
+import type { EmbeddingModel } from '../../../services/index/vectors/embedding-models.ts';
 import type { Settings } from '../../../services/settings/settings.ts';
+import { hintFor } from '../keymap.ts';
 
 export interface Activity {
   label: string;
@@ -22,6 +24,8 @@ export class Indexing {
   /** Undefined until the first sync has ended. */
   files?: number;
   trouble?: string;
+  /** The model that makes the vectors. */
+  vectors?: EmbeddingModel;
   private syncing?: Activity;
   private embedding?: Activity;
   private embedder?: Embedder;
@@ -48,13 +52,22 @@ export class Indexing {
     this.listeners.push(listener);
   }
 
+  /** The index, once it has something to answer from. */
+  ready(): ProjectIndex {
+    if (this.files !== undefined) return this.index;
+    const isUnderWay = this.index.isWanted && !this.trouble;
+    throw new Failure(
+      isUnderWay ? 'The project is still being indexed.' : `There is no index. See ${hintFor('showIndex')}.`,
+    );
+  }
+
   start(): void {
     if (this.index.isWanted) setTimeout(() => this.index.watch().catch(() => {}), START_DELAY_MS);
   }
 
-  async sync(rebuild = false): Promise<void> {
-    if (!this.index.isWatching) await this.index.watch();
-    await this.index.sync({ rebuild });
+  async sync(rebuild = false): Promise<SyncReport> {
+    const first = this.index.isWatching ? undefined : await this.index.watch();
+    return first && !rebuild ? first : this.index.sync({ rebuild });
   }
 
   /** The chat model has the machine while it works. */
@@ -112,6 +125,7 @@ export class Indexing {
     if (!embedder?.server || model === null || !this.files) return;
     if (!model) return this.offerModel(embedder.wanted);
     this.embedder = embedder;
+    this.vectors = model;
     embedder.setPaused(this.isPaused);
     try {
       await embedder.embedChunks((progress) => {
@@ -120,9 +134,9 @@ export class Indexing {
       }, true);
     } finally {
       this.embedding = undefined;
+      for (const listener of this.listeners) listener();
       this.invalidate();
     }
-    for (const listener of this.listeners) listener();
   }
 
   private offerModel(name: string): void {

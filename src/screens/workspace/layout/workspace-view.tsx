@@ -15,12 +15,15 @@ const BAR_ROWS = 3;
 export function workspaceView(layout: Layout, parts: Parts, footer: Painter, width: number, height: number) {
   const rows = Math.max(3, height - BAR_ROWS);
   const size = layout.measure(width, rows);
-  const { sidebar, editor, shell, chat } = parts.panes;
+  const { sidebar, graph, editor, shell, chat } = parts.panes;
   return (
     <Box flexDirection="column" width={width} height={height} overflow="hidden">
       <Canvas painter={parts.header} height={1} marginX={1} />
       <Box height={rows}>
-        <Frame pane={sidebar} width={size.sidebar} height={rows} />
+        <Box flexDirection="column">
+          <Frame pane={sidebar} width={size.sidebar} height={rows - size.graph} />
+          <Frame pane={graph} width={size.sidebar} height={size.graph} />
+        </Box>
         <Box flexDirection="column">
           <Frame pane={editor} width={size.centre} height={rows - size.shell} />
           <Frame pane={shell} width={size.centre} height={size.shell} />

@@ -9,6 +9,7 @@ import type { Key } from '../../terminal/key-decoder.ts';
 import { type Line, span, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { pick } from '../../widgets/picker.tsx';
+import { WHEEL_ROWS } from '../../widgets/scroller.ts';
 import type { Handlers, Scope } from '../commands.ts';
 import { commandById, hintFor } from '../keymap.ts';
 import type { Host, Pane } from '../pane.ts';
@@ -16,7 +17,6 @@ import type { ProjectFiles } from '../project-files.ts';
 import type { ShellSession } from './shell-session.ts';
 
 const SENT_LINES = 60;
-const WHEEL_ROWS = 3;
 /** Output this soon after a key is its echo, and is drawn at once. */
 const ECHO_MS = 30;
 const COMMAND_QUIET_MS = 500;

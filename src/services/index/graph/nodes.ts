@@ -75,10 +75,14 @@ export function symbolsNamed(sql: Sql, written: string): CodeNode[] {
   );
   const isOwned = (node: CodeNode) =>
     (node.owner ?? baseName(node.file).replace(/\.\w+$/, '')).toLowerCase() === owner?.toLowerCase();
-  const owned = owner === undefined ? all : all.filter(isOwned);
+  const owned = all.filter(owner === undefined ? (node) => !isConstructorOf(all, node) : isOwned);
   const exact = owned.filter((node) => node.name === name);
   const rank = (node: CodeNode) => Number(isPeripheral(node.file)) * 2 + Number(node.kind === 'variable');
   return (exact.length ? exact : owned).sort((a, b) => rank(a) - rank(b));
+}
+
+function isConstructorOf(classes: CodeNode[], { name, owner }: CodeNode): boolean {
+  return name === owner && classes.some(({ kind }) => kind === 'class');
 }
 
 /** What a person may mean: a file by its path or the end of it, `file:line`, `file:name`, or a symbol. */

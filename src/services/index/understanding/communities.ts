@@ -40,7 +40,7 @@ export function communitiesOf(sql: Sql): Community[] {
     const groups = [...groupBy(files, (file) => membership[at(file)]).values()];
     const kept = pooled(groups, links)
       .filter((group) => group.length > 1 || files.length === 1)
-      .sort((a, b) => b.length - a.length);
+      .sort((a, b) => linesIn(b) - linesIn(a));
     const homeOf = new Map(kept.flatMap((group, index) => group.map((file) => [file, index])));
     const uses = kept.map(() => new Map<number, number>());
     for (const { source, target } of links) {
@@ -55,6 +55,10 @@ export function communitiesOf(sql: Sql): Community[] {
       uses: [...(uses[index] ?? [])].sort((a, b) => b[1] - a[1]),
     }));
   });
+}
+
+function linesIn(files: SourceFile[]): number {
+  return files.reduce((sum, { lines }) => sum + lines, 0);
 }
 
 function weightOf({ dependents, lines }: SourceFile): number {

@@ -68,10 +68,9 @@ export function folderView(sql: Sql, asked: string, request: ViewRequest): View 
 
 export function insideView(sql: Sql, file: CodeNode, { subject, kinds }: ViewRequest): View {
   const symbols = symbolsIn(sql, file);
-  const classes = new Set(symbols.flatMap(({ owner }) => owner ?? []));
-  const nodes = new Map(
-    symbols.map((symbol) => [symbol.id, viewNodeOf(symbol, classes.size === 1 ? symbol.owner : undefined)]),
-  );
+  const [owner] =
+    [...groupBy(symbols, (symbol) => symbol.owner)].find(([, own]) => own.length > symbols.length / 2) ?? [];
+  const nodes = new Map(symbols.map((symbol) => [symbol.id, viewNodeOf(symbol, owner)]));
   const rows = sql.all<{ source: number; target: number; kind: GraphEdge['kind']; certain: number }>(
     'SELECT source, target, kind, certain FROM edges WHERE source BETWEEN ? AND ? AND target / ? = source / ? ORDER BY line',
     ...[...idRange(file.id / PER_FILE), BigInt(PER_FILE), BigInt(PER_FILE)],

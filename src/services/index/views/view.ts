@@ -72,9 +72,11 @@ export function viewNodeOf(code: CodeNode, owner?: string | null): ViewNode {
     /^(index|mod|lib|main|__init__|base)\./.test(name) && parentOf(code.file)
       ? `${baseName(parentOf(code.file))}/${name}`
       : name;
+  const isConstructor = code.owner === code.name;
+  const symbolLabel = isConstructor ? `${code.name}()` : code.owner === owner ? code.name : qualifiedName(code);
   return {
     id: idOf(subject),
-    label: isFile ? fileLabel : code.owner === owner ? code.name : qualifiedName(code),
+    label: isFile ? fileLabel : symbolLabel,
     kind: isTest(code.file) ? 'test' : code.kind,
     subject,
     code,

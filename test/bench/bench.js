@@ -1,11 +1,17 @@
 // Usage: npm run bench -- [--only print,chat,panes] [--real [--agents oaw,pi]] [--runs N]
+//        npm run bench -- --only index,graph --tree DIR [--codegraph PROGRAM]
+//        npm run bench -- --only calls,search,tokens --corpus DIR
 // Times the built program against the scripted server; with --real, against the Ollama of the live tests.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
+import { measureCalls } from './call-accuracy.js';
 import { measureChat } from './chat.js';
+import { measureIndex } from './code-index.js';
 import { measureFirstToken } from './first-token.js';
+import { measureGraph } from './graph-pane.js';
 import { measurePanes } from './panes.js';
 import { measurePrint } from './print.js';
+import { measureSearch, measureTokens } from './search-quality.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -13,6 +19,9 @@ const { values: options } = parseArgs({
     agents: { type: 'string', default: 'oaw' },
     only: { type: 'string', default: 'print,chat,panes' },
     runs: { type: 'string' },
+    tree: { type: 'string' },
+    codegraph: { type: 'string' },
+    corpus: { type: 'string' },
   },
 });
 
@@ -24,6 +33,15 @@ console.log(`Node ${process.version}, ${os.cpus().length} cores of ${os.cpus()[0
 if (options.real) {
   await measureFirstToken(report, options.agents.split(','), Number(options.runs ?? 3));
 } else {
-  const parts = { print: measurePrint, chat: measureChat, panes: measurePanes };
-  for (const name of options.only.split(',')) await parts[name](report, Number(options.runs ?? 7));
+  const parts = {
+    print: measurePrint,
+    chat: measureChat,
+    panes: measurePanes,
+    index: measureIndex,
+    graph: measureGraph,
+    calls: measureCalls,
+    search: measureSearch,
+    tokens: measureTokens,
+  };
+  for (const name of options.only.split(',')) await parts[name](report, Number(options.runs ?? 7), options);
 }

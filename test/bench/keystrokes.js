@@ -54,7 +54,8 @@ export async function timeTo(screen, keys, wanted) {
   return (await screen.see(wanted, 120_000)) - sent;
 }
 
-async function repeated(screen, times, next) {
+/** The 95th percentile of some keys. `next` gives each with what it should bring. */
+export async function repeated(screen, times, next) {
   const waits = [];
   for (let index = 0; index < times; index++) {
     await sleep(KEY_GAP_MS);

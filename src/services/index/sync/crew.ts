@@ -13,8 +13,8 @@ const BATCHES_PER_HELPER = 8;
 /** A helper has more work waiting, as this thread hands it out only between its own batches. */
 const QUEUED_PER_HELPER = 5;
 /** With every core at work, optimising in each thread takes a third of the time. So only the hottest code is optimised. */
-const THRIFTY_COMPILER = '--interrupt-budget=1000000 --no-turbo-inlining';
-const USUAL_COMPILER = '--interrupt-budget=67584 --turbo-inlining';
+const THRIFTY_COMPILER = '--interrupt-budget=1000000 --no-turbo-inlining --always-sparkplug --no-parallel-scavenge';
+const USUAL_COMPILER = '--interrupt-budget=67584 --turbo-inlining --no-always-sparkplug --parallel-scavenge';
 
 /** Shares batches of work between this thread and helper threads. */
 export class Crew {
@@ -34,22 +34,24 @@ export class Crew {
     // The parsers and the resolver are loaded only when there is something for them to do.
     this.own ??= import('./tasks.ts').then(({ Tasks }) => new Tasks(this.root, () => this.sql));
     const queue = batches.toReversed();
-    const drain = async (worker: Worker) => {
+    // A helper's backlog shrinks with the work that is left, so that all threads finish together.
+    const drain = async (worker: Worker, backlog = 0) => {
       try {
-        for (let batch = queue.pop(); batch; batch = queue.pop()) {
+        while (queue.length > backlog * this.helpers.length) {
           this.signal.throwIfAborted();
-          await work(batch, worker);
+          await work(queue.pop() as Batch, worker);
           await nextTurn();
         }
-      } finally {
+      } catch (error) {
         queue.length = 0;
+        throw error;
       }
     };
     const remote = this.helpers.flatMap(({ ask }) => {
       const worker: Worker = { analyse: (jobs) => ask('analyse', jobs), resolve: (files) => ask('resolve', files) };
-      return Array<Worker>(QUEUED_PER_HELPER).fill(worker);
+      return Array.from({ length: QUEUED_PER_HELPER }, (_, lane) => drain(worker, lane * 2));
     });
-    await Promise.all([...remote.map(drain), this.own.then(drain)]);
+    await Promise.all([...remote, this.own.then(drain)]);
   }
 
   dismiss(): void {

@@ -7,7 +7,12 @@ import type { Analysis, Content } from './analyse.ts';
 import type { Resolution } from './resolution.ts';
 
 export class Writer {
-  constructor(private readonly sql: Sql) {}
+  /** Until a file has been resolved, no change can outdate one. */
+  private readonly hasReaders: boolean;
+
+  constructor(private readonly sql: Sql) {
+    this.hasReaders = sql.one('SELECT 1 FROM reads LIMIT 1') !== undefined;
+  }
 
   putFiles(analyses: Analysis[]): void {
     const { sql } = this;
@@ -90,12 +95,13 @@ export class Writer {
     if (!content && !hadContent) return id;
     const had = hadContent ? this.clearContent(id) : [];
     if (content) this.putContent(id, content);
+    sql.run('DELETE FROM derived');
+    if (!this.hasReaders) return id;
 
     // Whoever read the file itself has its key; the names matter only to those who looked for one in vain.
     const [old, now] = [had, content?.publications ?? []].map((list) => new Set(list.map(([key]) => key)));
     const different = [...(old ?? []), ...(now ?? [])].filter((key) => old?.has(key) !== now?.has(key));
     for (const key of [fileKey(path), ...different]) sql.run('INSERT OR IGNORE INTO changes VALUES (?)', crc32(key));
-    sql.run('DELETE FROM derived');
     return id;
   }
 

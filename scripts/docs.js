@@ -1,4 +1,5 @@
 // Writes the reference pages that come from the code. With --check it only says whether they are current.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { build } from 'esbuild';
 
@@ -35,16 +36,25 @@ function commandsTable() {
   return sections.join('\n\n');
 }
 
+function ownGraph() {
+  const env = { ...process.env, OAW_DATA_DIR: '.cache/docs' };
+  const drawing = execFileSync(process.execPath, ['bin/oaw.js', 'graph', 'Turn.run', '--width', '100'], { env });
+  return `\`\`\`\n${drawing}\`\`\``;
+}
+
+const isCheck = process.argv.includes('--check');
 const SECTIONS = [
   ['docs/settings.md', 'settings', settingsTable(code.SETTINGS)],
   ['docs/settings.md', 'model-settings', settingsTable(code.MODEL_SETTINGS)],
   ['docs/keys.md', 'commands', commandsTable()],
+  // A picture of the code need not follow every change to it.
+  ...(isCheck ? [] : [['README.md', 'graph', ownGraph()]]),
 ];
 
 for (const [file, name, content] of SECTIONS) {
   const page = fs.readFileSync(file, 'utf8');
   const section = new RegExp(`(<!-- generated: ${name} -->\\n)[^]*?(<!-- end -->)`);
   const written = page.replace(section, (_, start, end) => `${start}${content}\n${end}`);
-  if (!process.argv.includes('--check')) fs.writeFileSync(file, written);
+  if (!isCheck) fs.writeFileSync(file, written);
   else if (written !== page) throw new Error(`${file} is out of date. Run: npm run docs`);
 }

@@ -2,6 +2,7 @@ import { Failure, messageOf } from '../services/errors.ts';
 import { randomId } from '../services/ids.ts';
 import { DEFAULT_WINDOW, type Model } from '../services/models/types.ts';
 import type { PermissionMode } from '../services/settings/schema.ts';
+import { oneLine } from '../services/text/wording.ts';
 import { Approvals } from './approvals/approvals.ts';
 import { Gate, type Policy } from './approvals/gate.ts';
 import { compact, compactWithSummary } from './context/compaction.ts';
@@ -10,6 +11,7 @@ import { History } from './context/history.ts';
 import { shareOf } from './context/share.ts';
 import { writeSummary } from './context/summary.ts';
 import { TokenMeter } from './context/token-meter.ts';
+import { withUndoNews } from './context/undo-news.ts';
 import { type Request, UserMessages } from './context/user-message.ts';
 import { warmUp } from './context/warm-up.ts';
 import type { EventLog } from './event-log.ts';
@@ -105,7 +107,13 @@ export class Conversation {
     const { window, signal } = this.begin();
     let outcome: Outcome;
     try {
-      const message = await this.messages.compose(request, window, this.emit);
+      const composed = await this.messages.compose(request, window, this.emit);
+      const message = { ...withUndoNews(composed, this.events, this.workplace.checkpoints), turn: randomId(8) };
+      this.runner.origin = {
+        turn: message.turn,
+        conversation: this.id,
+        request: oneLine(request.typed || request.text, 200),
+      };
       signal.throwIfAborted();
       // Refused before it enters the history, where it would block every later turn.
       const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
@@ -129,7 +137,18 @@ export class Conversation {
     const share = this.window?.share() ?? shareOf(DEFAULT_WINDOW, new TokenMeter());
     const onOutput = (text: string) => this.emit({ type: 'tool_output', id, text });
     const { ok, output } = await runCommand
-      .run({ command }, { ...this.workplace, history: this.history, share, signal, onOutput })
+      .run(
+        { command },
+        {
+          ...this.workplace,
+          history: this.history,
+          share,
+          signal,
+          onOutput,
+          mayPush: true,
+          change: (_, write) => write(),
+        },
+      )
       .catch((error) => ({ ok: false, output: messageOf(error) }));
     this.work = undefined;
     this.emit({ type: 'command_result', id, command, ok, output });

@@ -17,6 +17,10 @@ export interface UserEvent {
   attached?: string[];
   images?: Image[];
   seen?: Seen[];
+  /** The id that this turn's checkpoints carry. */
+  turn?: string;
+  /** The checkpoints that the model knows to be undone. */
+  undone?: string[];
 }
 
 /** What an edit means for the rest of the code. */
@@ -39,6 +43,8 @@ export interface ApprovalEvent {
   /** The diff or the exact command. */
   preview: string;
   format: 'diff' | 'text';
+  /** Lines to read before answering, such as the commits of a push. */
+  details?: string[];
   reach?: Reach;
   /** Why it asks, where that is not plain. */
   reason?: string;
@@ -56,6 +62,10 @@ export interface ToolResultEvent {
   file?: string;
   diff?: Diff;
   reach?: Reach;
+  /** Its id. */
+  checkpoint?: string;
+  /** A line on what the checkpoint could not cover. */
+  uncovered?: string;
   seen?: Seen;
 }
 

@@ -12,6 +12,7 @@ export interface ToolItem {
   file?: string;
   diff?: Diff;
   reach?: Reach;
+  uncovered?: string;
 }
 
 export type TranscriptItem =
@@ -51,9 +52,9 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
       updateTool(items, event.id, (item) => ({ output: (item.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) }));
       break;
     case 'tool_result': {
-      const { ok, denied, output, file, diff, reach } = event;
+      const { ok, denied, output, file, diff, reach, uncovered } = event;
       const failure = denied ? 'denied' : 'failed';
-      updateTool(items, event.id, () => ({ state: ok ? 'ok' : failure, output, file, diff, reach }));
+      updateTool(items, event.id, () => ({ state: ok ? 'ok' : failure, output, file, diff, reach, uncovered }));
       break;
     }
     case 'command': {

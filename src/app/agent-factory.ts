@@ -10,7 +10,7 @@ import { Failure } from '../services/errors.ts';
 import { ProjectFolder } from '../services/files/project-folder.ts';
 import { findShell } from '../services/processes/shell.ts';
 import type { Options } from './options.ts';
-import { createIndex, type OpenProject } from './project.ts';
+import { createCheckpoints, createIndex, type OpenProject } from './project.ts';
 
 /** Assembles the agent for a project from its settings and the command line. */
 export class AgentFactory {
@@ -27,6 +27,8 @@ export class AgentFactory {
     this.workplace = {
       folder: new ProjectFolder(project.path, Object.values(folders)),
       index: createIndex(project, options),
+      checkpoints: createCheckpoints(project),
+      autoCommit: settings.get('autoCommit'),
       shell: findShell(settings.get('shell')),
       commandTimeoutMs: settings.get('commandTimeout') * 1000,
     };

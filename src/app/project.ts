@@ -1,6 +1,7 @@
 // Constructs the services that a command needs for one folder.
 import fs from 'node:fs';
 import path from 'node:path';
+import { Checkpoints } from '../services/checkpoints/checkpoints.ts';
 import { UsageFailure } from '../services/errors.ts';
 import { repositoryOf } from '../services/git/repository.ts';
 import { ProjectIndex } from '../services/index/project-index.ts';
@@ -51,6 +52,11 @@ export function createIndex({ id, path: root, folders, settings }: OpenProject, 
     );
   });
   return index;
+}
+
+export function createCheckpoints({ id, path: root, folders, settings }: OpenProject): Checkpoints {
+  const limits = () => ({ days: settings.get('checkpoints.days'), megabytes: settings.get('checkpoints.megabytes') });
+  return new Checkpoints(root, path.join(folders.data, 'projects', id, 'checkpoints.git'), limits);
 }
 
 export function createModelChooser(settings: Settings, options: Options): ModelChooser {

@@ -40,3 +40,22 @@ export function interruption(): AbortSignal {
   }
   return controller.signal;
 }
+
+const QUIET_MS = 400;
+
+/** Progress on stderr, for a person who is kept waiting. */
+export class ProgressLine {
+  private due = performance.now() + QUIET_MS;
+  private isShown = false;
+
+  show(text: string): void {
+    if (!process.stderr.isTTY || performance.now() < this.due) return;
+    this.due = performance.now() + QUIET_MS / 4;
+    this.isShown = true;
+    process.stderr.write(`\r${text}\x1b[K`);
+  }
+
+  clear(): void {
+    if (this.isShown) process.stderr.write('\r\x1b[K');
+  }
+}

@@ -44,6 +44,7 @@ function forWorkspace(project: OpenProject, options: Options): OpenedProject {
     settings,
     folder: agent.workplace.folder,
     index: agent.workplace.index,
+    checkpoints: agent.workplace.checkpoints,
     state: new ProjectState(database, id),
     chooser: createModelChooser(settings, options),
     firstConversation: agent.requestedId(),

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [--only print,chat,panes] [--real [--agents oaw,pi]] [--runs N]
+// Usage: npm run bench -- [--only print,chat,panes,git] [--real [--agents oaw,pi]] [--runs N]
 //        npm run bench -- --only index,graph --tree DIR [--codegraph PROGRAM]
 //        npm run bench -- --only calls,search,tokens --corpus DIR
 // Times the built program against the scripted server; with --real, against the Ollama of the live tests.
@@ -6,6 +6,7 @@ import os from 'node:os';
 import { parseArgs } from 'node:util';
 import { measureCalls } from './call-accuracy.js';
 import { measureChat } from './chat.js';
+import { measureCheckpoints } from './checkpoints.js';
 import { measureIndex } from './code-index.js';
 import { measureFirstToken } from './first-token.js';
 import { measureGraph } from './graph-pane.js';
@@ -17,7 +18,7 @@ const { values: options } = parseArgs({
   options: {
     real: { type: 'boolean', default: false },
     agents: { type: 'string', default: 'oaw' },
-    only: { type: 'string', default: 'print,chat,panes' },
+    only: { type: 'string', default: 'print,chat,panes,git' },
     runs: { type: 'string' },
     tree: { type: 'string' },
     codegraph: { type: 'string' },
@@ -37,6 +38,7 @@ if (options.real) {
     print: measurePrint,
     chat: measureChat,
     panes: measurePanes,
+    git: measureCheckpoints,
     index: measureIndex,
     graph: measureGraph,
     calls: measureCalls,

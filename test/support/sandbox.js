@@ -15,6 +15,7 @@ export class Sandbox {
     this.data = path.join(this.root, 'data');
     this.env = { PATH: process.env.PATH, HOME: this.root, LANG: 'C.UTF-8', OAW_DATA_DIR: this.data, ...env };
     fs.mkdirSync(this.project);
+    this.write('../.gitconfig', '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n');
     for (const [name, content] of Object.entries(files)) this.write(name, content);
   }
 
@@ -85,8 +86,7 @@ export class Sandbox {
   }
 
   git(...args) {
-    const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
-    return execFileSync('git', [...identity, ...args], { cwd: this.project, env: this.env, encoding: 'utf8' });
+    return execFileSync('git', args, { cwd: this.project, env: this.env, encoding: 'utf8', stdio: 'pipe' });
   }
 
   commitAll() {

@@ -38,6 +38,7 @@ export class Approvals {
         file: preview.file,
         preview: preview.diff?.lines.join('\n') ?? preview.text ?? '',
         format: preview.diff ? 'diff' : 'text',
+        details: question.push ?? preview.details,
         reach: preview.reach,
         reason: question.reason,
         always: question.always && (question.always.prefix?.join(' ') ?? question.always.tool),

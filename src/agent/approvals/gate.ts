@@ -1,6 +1,7 @@
 import type { PermissionMode } from '../../services/settings/schema.ts';
 import type { Tool, Workplace } from '../tools/tool.ts';
 import { checkCommand } from './command-check.ts';
+import { pushIn } from './push-check.ts';
 import { formatRule, type Rule } from './rules.ts';
 
 export interface Question {
@@ -12,6 +13,8 @@ export interface Question {
   option?: string;
   /** The secret file that the call would open. */
   secret?: string;
+  /** What the call would push. */
+  push?: string[];
 }
 
 export type Verdict = { kind: 'allow' } | { kind: 'deny'; rule: string } | Question;
@@ -57,7 +60,12 @@ export class Gate {
 
     const own = (rules: Rule[]) => rules.filter((rule) => rule.tool === tool.name);
     if (command !== undefined) {
-      return checkCommand(command, shell.syntax, folder, { allow: own(this.allow), deny: own(this.deny) });
+      const verdict = await checkCommand(command, shell.syntax, folder, {
+        allow: own(this.allow),
+        deny: own(this.deny),
+      });
+      const push = verdict.kind === 'deny' ? undefined : await pushIn(command, shell.syntax, folder.root);
+      return push ? { kind: 'ask', reason: 'it pushes', push } : verdict;
     }
     const isEdit = tool.effect === 'edit';
     if (own(this.allow).length || (isEdit && this.mode === 'acceptEdits')) return { kind: 'allow' };

@@ -67,6 +67,7 @@ function coerce(field: string, value: unknown, property: ParameterSchema): unkno
       : text;
   }
   if (typeof value !== 'string') return value;
+  if (property.type === 'array' && !value.trim().startsWith('[')) return value.split(',').map((one) => one.trim());
   try {
     return parseLiteral(value) ?? undefined;
   } catch {

@@ -1,10 +1,14 @@
+import type { Origin } from '../../services/checkpoints/change.ts';
 import { messageOf } from '../../services/errors.ts';
+import { randomId } from '../../services/ids.ts';
+import { oneLine } from '../../services/text/wording.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { Gate, Question } from '../approvals/gate.ts';
 import type { History } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
 import type { Emit, ToolResultEvent } from '../events.ts';
 import { Consequences } from './edit/consequences.ts';
+import { Recorder } from './recorder.ts';
 import type { Preview, ToolContext, Workplace } from './tool.ts';
 import type { ResolvedCall } from './toolbox.ts';
 
@@ -15,6 +19,9 @@ export const INTERRUPTED = 'Interrupted before it finished.';
 
 /** Takes every call through the gate and, if it passes, runs it. */
 export class CallRunner {
+  /** What the calls from now on belong to. */
+  origin: Origin = { turn: randomId(8) };
+
   constructor(
     private readonly workplace: Workplace,
     private readonly gate: Gate,
@@ -51,18 +58,23 @@ export class CallRunner {
         if (verdict.kind === 'ask' && verdict.secret) return { title: `Let ${tool.name} read ${verdict.secret}` };
         throw error;
       });
+      // A yes to a push covers the commits that were shown.
+      if (verdict.kind === 'ask' && verdict.push) preview.basis = verdict.push.join();
       const changed = approved !== undefined && approved.basis !== preview.basis;
       if (preview.basis !== consequences?.basis) consequences = Consequences.of(preview, context);
       if (!changed && (approved || verdict.kind === 'allow')) {
         // The files may change while the index is waited for, too.
         if (await consequences?.study()) continue;
-        return this.carryOut(target, preview, consequences, context);
+        const mayPush = verdict.kind === 'ask' && verdict.push !== undefined;
+        return this.carryOut(target, preview, consequences, { ...context, mayPush });
       }
 
       const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };
       if (!this.approvals) return this.unanswerable(preview, question);
       preview.reach = await consequences?.reach();
-      const asked = changed ? { ...question, reason: 'the file changed after the last preview' } : question;
+      const asked = changed
+        ? { ...question, reason: `${question.push ? 'the commits' : 'the file'} changed after the last preview` }
+        : question;
       const { answer, reason } = await this.approvals.ask(
         { id, name: tool.name, args },
         preview,
@@ -83,19 +95,21 @@ export class CallRunner {
 
   private async carryOut(
     { tool, args }: Target,
-    { file, diff }: Preview,
+    { title, text, file, diff }: Preview,
     consequences: Consequences | undefined,
-    context: ToolContext,
+    context: ToolContext & { mayPush: boolean },
   ): Promise<Outcome> {
     context.signal.throwIfAborted();
     this.emit({ type: 'phase', phase: 'running' });
-    const result = await tool.run(args, context);
+    const recorder = new Recorder(this.workplace, this.origin, text ? `Run ${oneLine(text, 200)}` : title, this.emit);
+    const run = () => tool.run(args, { ...context, change: recorder.change });
+    const result = await (tool.effect === 'execute' ? recorder.watching(run) : run());
     if (tool.effect === 'read') return { ...result, file, diff };
     // A command names no paths, and may have changed anything.
     const paths = tool.reach(args).paths?.map((path) => context.folder.resolve(path).name);
     context.index.changed(paths);
     const output = [result.output, ...((await consequences?.looseEnds(paths)) ?? [])].join('\n');
-    return { ...result, output, file, diff, reach: await consequences?.reach() };
+    return { ...result, output, file, diff, reach: await consequences?.reach(), ...(await recorder.finish()) };
   }
 
   private unanswerable(preview: Preview, { reason, option }: Question): Outcome {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import * as z from 'zod/mini';
+import { MAX_FILE_BYTES, TOO_LARGE } from '../../services/checkpoints/work-files.ts';
 import { diffTexts } from '../../services/text/diff.ts';
 import { existingFileEntry, removalOf, stampOf } from './file-state.ts';
 import { requiredText } from './schema.ts';
@@ -16,11 +17,12 @@ export const deleteFile = defineTool({
     const file = await existingFileEntry(path, context);
     const change = removalOf(file);
     const diff = change && diffTexts(change.before, '');
-    return { title: `Delete ${file.name}`, file: file.name, diff, change, basis: stampOf(file) };
+    const warning = fs.lstatSync(file.entry).size > MAX_FILE_BYTES ? ` (${TOO_LARGE}, so this cannot be undone)` : '';
+    return { title: `Delete ${file.name}${warning}`, file: file.name, diff, change, basis: stampOf(file) };
   },
   async run({ path }, context) {
     const file = await existingFileEntry(path, context);
-    fs.unlinkSync(file.entry);
+    context.change([{ path: file.name }], () => fs.unlinkSync(file.entry));
     return { ok: true, output: `Deleted ${file.name}.` };
   },
 });

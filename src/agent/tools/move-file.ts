@@ -20,7 +20,7 @@ export const moveFile = defineTool({
   },
   async run(args, context) {
     const { from, to } = await plan(args, context);
-    moveEntry(from, to);
+    context.change([{ path: to.name, from: from.name }], () => moveEntry(from, to));
     return { ok: true, output: `Moved ${from.name} to ${to.name}.` };
   },
 });

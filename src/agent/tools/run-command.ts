@@ -1,4 +1,7 @@
 import * as z from 'zod/mini';
+import { Git } from '../../services/git/git.ts';
+import { isBlockedPush, pushBlock } from '../../services/git/remotes.ts';
+import { repositoryOf } from '../../services/git/repository.ts';
 import type { Exit } from '../../services/processes/run.ts';
 import { runInShell } from '../../services/processes/shell.ts';
 import { CommandOutput } from './command-output.ts';
@@ -18,10 +21,12 @@ export const runCommand = defineTool({
   async run({ command }, context) {
     const output = new CommandOutput();
     let streamed = 0;
+    const isGuarded = !context.mayPush && repositoryOf(context.folder.root);
     const exit = await runInShell(context.shell, command, {
       cwd: context.folder.root,
       timeoutMs: context.commandTimeoutMs,
       signal: context.signal,
+      env: isGuarded ? await pushBlock(new Git(context.folder.root)) : undefined,
       onOutput(text) {
         output.add(text);
         if (streamed < MAX_STREAMED_CHARACTERS) context.onOutput(text);
@@ -30,6 +35,7 @@ export const runCommand = defineTool({
     });
     const ok = exit.code === 0 && !exit.timedOut;
     const parts = [output.summary(context.share.part(0.8)), ok ? '' : `[${ending(exit, context)}]`];
+    if (isBlockedPush(parts[0] ?? '')) parts.push('[A push needs approval: run git push as a command of its own]');
     return { ok, output: parts.filter(Boolean).join('\n') || '(no output)' };
   },
 });

@@ -12,8 +12,8 @@ export function schemaOf(tool: Pick<Tool, 'name' | 'description' | 'schema'>): T
   if (known) return known;
   const full = z.toJSONSchema(tool.schema, { io: 'input' });
   const properties = Object.entries(full.properties as Record<string, ParameterSchema>).map(([name, property]) => {
-    const { type, description, enum: values } = property;
-    return [name, { type, description, enum: values }];
+    const { type, description, enum: values, items } = property;
+    return [name, { type, description, enum: values, items: items && { type: items.type } }];
   });
   const parameters = { type: 'object', properties: Object.fromEntries(properties), required: full.required } as const;
   const schema = { name: tool.name, description: tool.description, parameters };

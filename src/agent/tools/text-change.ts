@@ -44,7 +44,10 @@ export function changingText<Args>(
       const known = whole || !before || knowledgeOf(file, before, context) === 'whole';
       const seen = { file: file.name, hash: hashOf(after), first: 1, last: linesOf(after).length, authored: whole };
       if (before?.text === after) return { ok: true, output: `${file.name} already has this content.` };
-      writeAtomically(file.real, checkedBytes(change));
+      const bytes = checkedBytes(change);
+      context.change([{ path: context.folder.resolve(file.real).name, bytes }], () =>
+        writeAtomically(file.real, bytes),
+      );
       const report = `${before ? 'Edited' : 'Created'} ${file.name}${shrinkage(change)}.`;
       return { ok: true, output: report + (await syntaxReport(change)), seen: known ? seen : undefined };
     },

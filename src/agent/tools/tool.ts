@@ -1,4 +1,5 @@
 import type * as z from 'zod/mini';
+import type { Checkpoints, Intent } from '../../services/checkpoints/checkpoints.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { Shell } from '../../services/processes/shell.ts';
@@ -11,6 +12,8 @@ import type { Reach } from '../events.ts';
 export interface Workplace {
   folder: ProjectFolder;
   index: ProjectIndex;
+  checkpoints: Checkpoints;
+  autoCommit: boolean;
   shell: Shell;
   commandTimeoutMs: number;
 }
@@ -20,6 +23,13 @@ export interface ToolContext extends Workplace {
   history: Pick<History, 'knowledgeOf'>;
   signal: AbortSignal;
   onOutput(text: string): void;
+}
+
+export interface RunContext extends ToolContext {
+  /** Every write of an `edit` tool goes through this, which stores its checkpoint first. */
+  change(intents: Intent[], write: () => void): void;
+  /** The user has said yes to a push in this call. */
+  mayPush?: boolean;
 }
 
 /** A file's text before a call and after it. One that is deleted or moved away is left empty. */
@@ -33,6 +43,8 @@ export interface SourceChange {
 export interface Preview {
   title: string;
   text?: string;
+  /** Lines to read before answering. */
+  details?: string[];
   /** The file that would change. */
   file?: string;
   diff?: Diff;
@@ -60,7 +72,7 @@ export interface Tool<Args = Record<string, unknown>> {
   reach(args: Args): { paths?: string[]; command?: string };
   /** Both throw a `Failure` whose message is for the model. */
   preview(args: Args, context: ToolContext): Promise<Preview>;
-  run(args: Args, context: ToolContext): Promise<ToolResult>;
+  run(args: Args, context: RunContext): Promise<ToolResult>;
 }
 
 /** Checks a tool against its schema's type, which the rest of the agent need not know. */

@@ -11,6 +11,7 @@ import { getCodeReviewContext } from './code/review-context.ts';
 import { searchCodebase } from './code/search-codebase.ts';
 import { deleteFile } from './delete-file.ts';
 import { editFile } from './edit-file.ts';
+import { GIT_TOOLS } from './git-tools.ts';
 import { grep } from './grep.ts';
 import { listFiles } from './list-files.ts';
 import { moveFile } from './move-file.ts';
@@ -21,7 +22,7 @@ import type { Tool } from './tool.ts';
 import { writeFile } from './write-file.ts';
 
 const CORE = [readFile, writeFile, editFile, grep, listFiles, runCommand, searchCodebase];
-const OTHERS = [appendFile, deleteFile, moveFile, ...PROJECT_TOOLS, ...GRAPH_TOOLS, getCodeReviewContext];
+const OTHERS = [appendFile, deleteFile, moveFile, ...PROJECT_TOOLS, ...GRAPH_TOOLS, getCodeReviewContext, ...GIT_TOOLS];
 
 const USE_TOOL = {
   name: 'use_tool',

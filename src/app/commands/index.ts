@@ -7,8 +7,8 @@ import { callsLine, countsLine, doubtLines, impactSections } from '../../service
 import { ModelFailure } from '../../services/models/failures.ts';
 import { count } from '../../services/text/wording.ts';
 import type { Options } from '../options.ts';
-import { print, printError, printJson, printList } from '../stdio.ts';
-import { openSyncedIndex, ProgressLine } from './synced-index.ts';
+import { ProgressLine, print, printError, printJson, printList } from '../stdio.ts';
+import { openSyncedIndex, progressText } from './synced-index.ts';
 
 export async function syncIndex(own: { rebuild?: boolean; vectors: boolean }, options: Options): Promise<void> {
   const { index, report } = await openSyncedIndex(options, own.rebuild);
@@ -32,7 +32,7 @@ async function embed(index: ProjectIndex): Promise<number | undefined> {
       if (embedder.server) printError(`To search by meaning too: ollama pull ${embedder.wanted}`);
       return undefined;
     }
-    await embedder.embedChunks((step) => progress.show(step)).finally(() => progress.clear());
+    await embedder.embedChunks((step) => progress.show(progressText(step))).finally(() => progress.clear());
     return await index.ask('vectorCount', model.identity);
   } catch (error) {
     const isAbsent = error instanceof ModelFailure && error.kind === 'unreachable';

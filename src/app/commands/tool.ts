@@ -10,7 +10,7 @@ import { AgentFactory } from '../agent-factory.ts';
 import type { Options } from '../options.ts';
 import { createPrinter } from '../print/printers.ts';
 import { openProject } from '../project.ts';
-import { EXIT, interruption, print, printJson, printList } from '../stdio.ts';
+import { EXIT, interruption, print, printError, printJson, printList } from '../stdio.ts';
 
 /** The share of a window that is left for history, once the prefix and the reply have theirs. */
 const TYPICAL_ROOM = 0.8;
@@ -35,10 +35,11 @@ export async function runTool(name: string | undefined, json = '{}', options: Op
     new History(),
     createPrinter('json'),
   );
-  const { ok, output, denied } = await runner.run('call', call, share, signal);
+  const { ok, output, denied, uncovered } = await runner.run('call', call, share, signal);
   workplace.index.close();
   if (options.json) printJson({ ok, output }, 2);
   else print(output);
+  if (uncovered) printError(uncovered);
   if (signal.aborted) return EXIT.interrupted;
   if (denied) return EXIT.stoppedShort;
   return ok ? EXIT.done : EXIT.failed;

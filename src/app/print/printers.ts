@@ -44,5 +44,6 @@ function textPrinter(): Emit {
 
 function printProgress(event: AgentEvent): void {
   if (event.type === 'tool_call') printError(`▸ ${oneLine(showControls(callLabel(event)), 200)}`);
+  if (event.type === 'tool_result' && event.uncovered) printError(`  ${event.uncovered}`);
   if (event.type === 'tool_result' && !event.ok && !event.denied) printError(`  ✗ ${oneLine(event.output, 200)}`);
 }

@@ -3,6 +3,7 @@ const LATIN = 'qwertyuiopasdfghjklzxcvbnmd;';
 
 /** The letter on a key's place in the Latin layout, so that single-letter commands work while typing Persian. */
 export function physicalKey(name: string): string {
+  if (name === ' ') return 'space';
   const index = name.length === 1 ? PERSIAN.indexOf(name) : -1;
   return LATIN[index] ?? (name.length === 1 ? name.toLowerCase() : name);
 }

@@ -1,6 +1,7 @@
 // Dialogs that ask for one value. Each gives undefined when the user closes it.
 import { Text } from 'ink';
 import TextInput from 'ink-text-input';
+import { stripControls } from '../../services/text/safe-text.ts';
 import { Canvas } from '../terminal/canvas.tsx';
 import type { Display } from '../terminal/display.ts';
 import type { Key } from '../terminal/key-decoder.ts';
@@ -11,13 +12,14 @@ const HINT = 'Enter accept   Esc cancel';
 /** The keys that ink-text-input understands, as the bytes that it expects. */
 const EDITING_BYTES: Record<string, string> = { backspace: '\x7f', left: '\x1b[D', right: '\x1b[C' };
 
-export function askText(display: Display, title: string, help: string): Promise<string | undefined> {
+export function askText(display: Display, title: string, help: string, initial = ''): Promise<string | undefined> {
   const field = new TextArea();
+  field.buffer.set(stripControls(initial));
   return new Promise((resolve) => {
     const close = display.show({
       view: (width) => (
         <DialogFrame title={title} hint={HINT} screenWidth={width}>
-          <Text>{help}</Text>
+          <Text>{stripControls(help)}</Text>
           <Canvas painter={field} height={2} marginTop={1} />
         </DialogFrame>
       ),

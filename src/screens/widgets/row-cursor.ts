@@ -23,6 +23,11 @@ export class RowCursor {
     return step !== undefined;
   }
 
+  /** Scrolls up, if a row is above the window. */
+  reveal(index: number): void {
+    this.top = Math.max(0, Math.min(this.top, index));
+  }
+
   /** Selects the row at a height in the window. False when there is none. */
   pointAt(y: number, size: number): boolean {
     if (y < 0 || this.top + y >= size) return false;

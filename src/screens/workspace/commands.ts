@@ -8,6 +8,7 @@ export const SCOPES = {
   sidebar: 'Left pane',
   files: 'Files',
   chats: 'Chats',
+  projects: 'Projects',
   graph: 'Graph',
   editor: 'Editor',
   text: 'Editor, editing',
@@ -17,9 +18,18 @@ export const SCOPES = {
   preview: 'Editor, preview',
   index: 'Index',
   shell: 'Terminal',
+  git: 'Git',
+  noGit: 'Git, outside a repository',
+  remote: 'Git, remotes',
+  changes: 'Git, changes',
+  conflict: 'Git, a conflict',
+  branches: 'Git, branches',
+  checkpoints: 'Git, checkpoints',
 } as const;
 
 export type Scope = keyof typeof SCOPES;
+
+export type GitScope = 'git' | 'noGit' | 'remote' | 'changes' | 'conflict' | 'branches' | 'checkpoints';
 
 export interface Command {
   title: string;
@@ -43,6 +53,12 @@ export const TABLE = {
     focusShell: { title: 'Go to terminal', key: 'alt+4', leader: '4' },
     focusChat: { title: 'Go to chat', key: 'alt+5', leader: '5' },
     showIndex: { title: 'Show the index', key: 'alt+6', leader: '6', slash: 'index' },
+    showGit: { title: 'Git screen', key: 'alt+7', leader: '7', slash: 'git' },
+    showCheckpoints: { title: 'List checkpoints', slash: 'checkpoints' },
+    undoTurn: { title: "Undo the agent's last turn", leader: '<', slash: 'undo' },
+    redoTurn: { title: 'Redo what was undone', leader: '>', slash: 'redo' },
+    commitChanges: { title: "Commit the agent's changes", slash: 'commit' },
+    clone: { title: 'Clone a repository', slash: 'clone' },
     showChats: { title: 'List chats', leader: 'c', slash: 'chats' },
     showProjects: { title: 'List projects', leader: 'w', slash: 'projects' },
     findFile: { title: 'Open a file', key: 'ctrl+p', leader: 'f', hint: 'open file' },
@@ -89,6 +105,7 @@ export const TABLE = {
     resume: { title: 'Resume a conversation', key: 'ctrl+r', slash: 'resume', takes: 'ID' },
     copyLatest: { title: 'Copy the latest reply', slash: 'copy' },
     retry: { title: 'Regenerate the latest reply', slash: 'retry' },
+    rewind: { title: 'Rewind to a message', slash: 'rewind' },
     init: { title: 'Have the agent write AGENTS.md', slash: 'init' },
     systemPrompt: { title: 'Choose the system prompt', slash: 'prompt', takes: 'NAME' },
     context: { title: 'Show where the tokens go', slash: 'context' },
@@ -101,6 +118,7 @@ export const TABLE = {
     copyCode: { title: 'Copy a code block', key: 'b', hint: 'code' },
     regenerate: { title: 'Regenerate its reply', key: 'r', hint: 'regenerate' },
     editMessage: { title: 'Edit its message and go on from there', key: 'e', hint: 'edit' },
+    rewindHere: { title: 'Rewind to before its message', key: 'u', hint: 'rewind' },
     openItem: { title: 'Open its file', key: 'o', hint: 'open' },
     endReview: { title: 'Back to the composer', key: 'escape', hint: 'back' },
   },
@@ -119,6 +137,9 @@ export const TABLE = {
     addChat: { title: 'New conversation', key: 'a', hint: 'new' },
     renameChat: { title: 'Rename the conversation', key: 'r', hint: 'rename' },
     deleteChat: { title: 'Delete the conversation', key: 'd', hint: 'delete' },
+  },
+  projects: {
+    cloneHere: { title: 'Clone a repository', key: 'c', hint: 'clone' },
   },
   graph: {
     openNode: { title: 'Open the definition, folder or fold', key: 'enter', hint: 'open' },
@@ -188,6 +209,42 @@ export const TABLE = {
     killShell: { title: 'Kill the shell', leader: 'k' },
     chooseShell: { title: 'Choose the shell', leader: 'x' },
     sendLeader: { title: 'Send the leader key', leader: 'g' },
+  },
+  git: {
+    nextView: { title: 'Changes, history, branches or checkpoints', key: 'tab', hint: 'next view' },
+    leaveGit: { title: 'Back to the list, or to the workspace', key: 'escape', hint: 'back' },
+    refreshGit: { title: 'Refresh', key: 'f5' },
+  },
+  noGit: {
+    gitInit: { title: 'Make this folder a repository', key: 'i', hint: 'git init' },
+  },
+  remote: {
+    fetch: { title: 'Fetch', key: 'f', hint: 'fetch' },
+    gitPull: { title: 'Pull', key: 'l', hint: 'pull' },
+    push: { title: 'Push', key: 'p', hint: 'push' },
+  },
+  changes: {
+    stage: { title: 'Stage or unstage the file or hunk', key: 'space', hint: 'stage' },
+    stageAll: { title: 'Stage or unstage everything', key: 'a', hint: 'all' },
+    commit: { title: 'Commit; or continue a merge or rebase', key: 'c', hint: 'commit' },
+    commitAgents: { title: "Commit the agent's changes", key: 'm', hint: "commit agent's" },
+    editChange: { title: 'Open the file in the editor', key: 'e', hint: 'edit' },
+    abort: { title: 'Abort the merge or rebase', key: 'x' },
+  },
+  conflict: {
+    takeOurs: { title: 'Take ours', key: 'o', hint: 'ours' },
+    takeTheirs: { title: 'Take theirs', key: 't', hint: 'theirs' },
+    takeBoth: { title: 'Take both', key: 'b', hint: 'both' },
+    proposeResolution: { title: 'Have the agent propose a resolution', key: 'g', hint: 'agent' },
+  },
+  branches: {
+    switchBranch: { title: 'Switch to the branch', key: 'enter', hint: 'switch' },
+    newBranch: { title: 'New branch', key: 'n', hint: 'new' },
+  },
+  checkpoints: {
+    undoCheckpoint: { title: 'Undo the checkpoint', key: 'u', hint: 'undo' },
+    undoItsTurn: { title: 'Undo its whole turn', key: 't', hint: 'undo turn' },
+    redoLatest: { title: 'Redo the latest undo', key: 'r', hint: 'redo' },
   },
 } satisfies Record<Scope, Record<string, Command>>;
 

@@ -5,7 +5,7 @@ import type { Key } from '../terminal/key-decoder.ts';
 import type { Line } from '../terminal/line.ts';
 import type { CommandId, Scope } from './commands.ts';
 
-export type PaneId = 'sidebar' | 'graph' | 'editor' | 'shell' | 'chat';
+export type PaneId = 'sidebar' | 'graph' | 'editor' | 'shell' | 'chat' | 'git';
 
 export interface Pane {
   title(width: number): Line;

@@ -1,3 +1,4 @@
+import type { Checkpoints } from '../../services/checkpoints/checkpoints.ts';
 import { Debounce } from '../../services/debounce.ts';
 import { FolderWatcher } from '../../services/files/folder-watcher.ts';
 import { parentOf } from '../../services/files/paths.ts';
@@ -29,6 +30,7 @@ export class ProjectFiles {
   constructor(
     readonly folder: ProjectFolder,
     readonly index: ProjectIndex,
+    readonly checkpoints: Checkpoints,
     private readonly invalidate: () => void,
   ) {
     this.git = new GitReader(folder.root);

@@ -1,4 +1,6 @@
 import type { AgentEvent } from '../../agent/events.ts';
+import type { Checkpoints } from '../../services/checkpoints/checkpoints.ts';
+import { turnsToUndo } from '../../services/checkpoints/choosing.ts';
 import { Debounce } from '../../services/debounce.ts';
 import { Failure } from '../../services/errors.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
@@ -10,6 +12,8 @@ import type { Model } from '../../services/models/types.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import type { ProjectState } from '../../services/store/project-state.ts';
 import type { Project } from '../../services/store/projects.ts';
+import { GitCommands } from '../git/git-commands.ts';
+import { GitPane } from '../git/git-pane.ts';
 import { chatHandlers } from './chat/chat-commands.ts';
 import { Chats, type ConversationSource } from './chat/chats.ts';
 import { MessageActions } from './chat/message-actions.ts';
@@ -42,6 +46,7 @@ import { Sidebar, type SidebarTab } from './sidebar/sidebar.ts';
 export interface OpenedProject extends Project {
   folder: ProjectFolder;
   index: ProjectIndex;
+  checkpoints: Checkpoints;
   settings: Settings;
   state: ProjectState;
   chooser: ModelChooser;
@@ -71,6 +76,8 @@ export class ProjectSpace {
   readonly chats: Chats;
   readonly models: ModelActions;
   readonly sidebar: Sidebar;
+  readonly git: GitPane;
+  readonly gitCommands: GitCommands;
   readonly parts: Parts;
   readonly handlers: Handlers<Exclude<Scope, 'global'>>;
   /** Called after anything that may have changed what the project remembers. */
@@ -91,7 +98,7 @@ export class ProjectSpace {
     const { settings, state, conversations } = project;
     this.remembered = state.get(STATE_KEY) ?? {};
     this.layout = new Layout(settings.get('layout'), structuredClone(this.remembered.layout), () => display.relayout());
-    this.files = new ProjectFiles(project.folder, project.index, display.invalidate);
+    this.files = new ProjectFiles(project.folder, project.index, project.checkpoints, display.invalidate);
     this.indexing = new Indexing(project.index, settings, display.invalidate, (...notice) =>
       this.chats.session.notify(...notice),
     );
@@ -150,11 +157,20 @@ export class ProjectSpace {
     };
     this.sidebar = new Sidebar(lists, this.remembered.sidebar ?? 'files', () => this.files.refresh());
 
-    const messages = new MessageActions(
-      this.chats,
-      (file) => this.editor.open(project.folder.resolve(file).name),
-      host,
-    );
+    this.git = new GitPane(this.files, () => this.layout.focused === 'git', host);
+    const aroundGit = {
+      open: (file: string, line?: number) => this.editor.open(file, line),
+      ask: (request: string) => this.ask(request),
+      isAgentRunning: () => this.chats.sessions.some(({ phase }) => phase === 'running'),
+      leave: () => this.layout.leave(),
+    };
+    this.gitCommands = new GitCommands(this.git, this.files, aroundGit, host);
+
+    const aroundMessages = {
+      open: (file: string) => this.editor.open(project.folder.resolve(file).name),
+      undo: (turns: string[], title: string) => this.gitCommands.revert((all) => turnsToUndo(all, turns, title)),
+    };
+    const messages = new MessageActions(this.chats, aroundMessages, host);
     this.handlers = {
       ...chatHandlers(this.chats, messages, conversations, host),
       ...messages.handlers,
@@ -164,6 +180,8 @@ export class ProjectSpace {
       ...this.graph.handlers,
       ...this.indexTab.handlers,
       ...this.shell.handlers,
+      ...this.gitCommands.handlers,
+      cloneHere: () => host.run('clone'),
     };
     const frame = (id: PaneId) => framed(id, () => this.pane(id), this.layout, host);
     this.parts = {
@@ -174,15 +192,21 @@ export class ProjectSpace {
         editor: frame('editor'),
         shell: frame('shell'),
         chat: frame('chat'),
+        git: frame('git'),
       },
       status: new StatusLine(this.connection, () => this.chats.session, this.indexing, display.invalidate),
     };
   }
 
   pane(id = this.layout.focused): Pane {
-    return { sidebar: this.sidebar, graph: this.graph, editor: this.editor, shell: this.shell, chat: this.chats.pane }[
-      id
-    ];
+    return {
+      sidebar: this.sidebar,
+      graph: this.graph,
+      editor: this.editor,
+      shell: this.shell,
+      chat: this.chats.pane,
+      git: this.git,
+    }[id];
   }
 
   /** The work that the first frame need not wait for. */
@@ -219,6 +243,11 @@ export class ProjectSpace {
   private async openFromGraph(node: CodeNode): Promise<void> {
     await this.navigation.open(node);
     if (this.layout.state.zoomed) this.layout.toggleZoom();
+  }
+
+  private ask(request: string): void {
+    this.chats.session.submit({ text: request });
+    this.layout.focus('chat');
   }
 
   private idleModel(): Model {

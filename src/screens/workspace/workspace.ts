@@ -1,8 +1,12 @@
+import path from 'node:path';
+import { toRedo, turnToUndo } from '../../services/checkpoints/choosing.ts';
 import { codeOf, Failure, messageOf } from '../../services/errors.ts';
 import type { Project } from '../../services/store/projects.ts';
+import { cloneOnScreen } from '../git/remote-dialogs.ts';
 import { setBidiMode } from '../terminal/bidi.ts';
 import { Display } from '../terminal/display.ts';
 import type { Key } from '../terminal/key-decoder.ts';
+import { showingFailure } from '../widgets/review.tsx';
 import { askBidiMode } from './bidi-sample.ts';
 import { setMode } from './chat/chat-commands.ts';
 import { Clipboard } from './clipboard.ts';
@@ -28,6 +32,7 @@ const PANE_OF: Record<Exclude<Scope, 'global'>, PaneId> = {
   sidebar: 'sidebar',
   files: 'sidebar',
   chats: 'sidebar',
+  projects: 'sidebar',
   graph: 'graph',
   editor: 'editor',
   text: 'editor',
@@ -37,6 +42,13 @@ const PANE_OF: Record<Exclude<Scope, 'global'>, PaneId> = {
   preview: 'editor',
   index: 'editor',
   shell: 'shell',
+  git: 'git',
+  noGit: 'git',
+  remote: 'git',
+  changes: 'git',
+  conflict: 'git',
+  branches: 'git',
+  checkpoints: 'git',
 };
 
 /** The screen: it shows one project, routes each key, and runs the commands that concern more than one pane. */
@@ -103,9 +115,13 @@ export class Workspace implements Host {
 
   run(id: CommandId, argument = ''): unknown {
     const { scope } = commandById(id);
-    if (scope === 'files' || scope === 'chats') this.space.sidebar.tab = scope;
+    const handler = { ...this.handlers, ...this.space.handlers }[id];
+    if (scope === 'files' || scope === 'chats' || scope === 'projects') this.space.sidebar.tab = scope;
+    // The Git screen's commands act on what it shows, which it has first to read.
+    const isElsewhere = scope !== 'global' && PANE_OF[scope] === 'git' && !this.space.pane().scopes().includes(scope);
+    if (isElsewhere) return this.space.git.showFor(scope).then(() => handler(argument));
     if (scope !== 'global') this.focus(PANE_OF[scope]);
-    return { ...this.handlers, ...this.space.handlers }[id](argument);
+    return handler(argument);
   }
 
   focus(pane: PaneId): void {
@@ -133,6 +149,12 @@ export class Workspace implements Host {
       help: () => this.runChosen('Keys and commands'),
       menu: () => showLeaderMenu(display, this.space.pane().scopes(), (id) => this.attempt(() => this.run(id))),
       focusFiles: () => this.showList('files'),
+      showGit: () => this.space.git.show(),
+      showCheckpoints: () => this.space.git.showFor('checkpoints'),
+      undoTurn: () => this.space.gitCommands.revert(turnToUndo),
+      redoTurn: () => this.space.gitCommands.revert(toRedo),
+      commitChanges: () => this.space.gitCommands.commitAgents(),
+      clone: () => this.clone(),
       showChats: () => this.showList('chats'),
       showProjects: () => this.showProjects(),
       focusGraph: () => this.focus('graph'),
@@ -179,10 +201,16 @@ export class Workspace implements Host {
     return space;
   }
 
-  private switchTo({ id, path }: Project): void {
+  private async clone(): Promise<void> {
+    const cloning = cloneOnScreen(this.display, path.dirname(this.space.project.path));
+    const folder = await showingFailure(this.display, cloning);
+    if (folder) this.switchTo({ path: folder });
+  }
+
+  private switchTo({ id = '', path: folder }: { id?: string; path: string }): void {
     const known = this.spaces.get(id);
     this.space.sidebar.show('files');
-    this.space = known ?? this.createSpace(this.projects.open(path));
+    this.space = known ?? this.createSpace(this.projects.open(folder));
     this.applySettings();
     if (!known) this.attempt(() => this.space.start());
   }

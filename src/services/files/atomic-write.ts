@@ -3,9 +3,10 @@ import path from 'node:path';
 
 /**
  * Replaces a file in one step, so that a crash leaves the old content or the new.
- * An existing file keeps its mode and owner, and a link to it stays a link. `newMode` applies to a new file.
+ * An existing file keeps its mode and owner, and a link to it stays a link. `newMode` applies to a new file,
+ * and `mode` to any.
  */
-export function writeAtomically(file: string, content: Buffer | string, newMode = 0o666): void {
+export function writeAtomically(file: string, content: Buffer | string, newMode = 0o666, mode?: number): void {
   const existing = fs.statSync(file, { throwIfNoEntry: false });
   const target = existing ? fs.realpathSync(file) : file;
   // A rename would get round a read-only mode.
@@ -18,6 +19,7 @@ export function writeAtomically(file: string, content: Buffer | string, newMode 
       if (process.getuid?.() === 0) fs.chownSync(temporary, existing.uid, existing.gid);
       fs.chmodSync(temporary, existing.mode);
     }
+    if (mode !== undefined) fs.chmodSync(temporary, mode);
     fs.renameSync(temporary, target);
   } catch (error) {
     fs.rmSync(temporary, { force: true });

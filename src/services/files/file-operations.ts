@@ -23,6 +23,14 @@ export function moveEntry(from: ProjectPath, to: ProjectPath): void {
   fs.renameSync(from.entry, to.entry);
 }
 
+/** The names of all that is not a folder, at or under a path. */
+export function filesAt({ entry, name }: Pick<ProjectPath, 'entry' | 'name'>): string[] {
+  if (!fs.lstatSync(entry).isDirectory()) return [name];
+  return fs
+    .readdirSync(entry)
+    .flatMap((inner) => filesAt({ entry: path.join(entry, inner), name: `${name}/${inner}` }));
+}
+
 function isTaken({ entry }: ProjectPath): boolean {
   return fs.lstatSync(entry, { throwIfNoEntry: false }) !== undefined;
 }

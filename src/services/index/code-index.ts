@@ -2,12 +2,12 @@
 import path from 'node:path';
 import { messageOf } from '../errors.ts';
 import { FolderWatcher } from '../files/folder-watcher.ts';
+import { exclusively } from '../store/lock.ts';
 import { isDamage, openCache, prepareTables, removeCache } from './database.ts';
 import { type Answer, QUERIES, type QueryArguments, type QueryName } from './queries.ts';
 import { Sql } from './sql.ts';
 import { Crew } from './sync/crew.ts';
 import { Discovery } from './sync/discovery.ts';
-import { exclusively } from './sync/lock.ts';
 import { type Progress, type SyncReport, sync } from './sync/sync.ts';
 import { VectorStores } from './vectors/vector-store.ts';
 

@@ -26,6 +26,7 @@ export interface ParameterSchema {
   type: string;
   description?: string;
   enum?: string[];
+  items?: { type: string };
 }
 
 /** A call as the model wrote it: nothing about it has been checked. */

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 
 /** Kills a process that leads its own group, with all its descendants. */
-export function killTree(pid: number): void {
+export function killTree(pid: number, signal: NodeJS.Signals = 'SIGKILL'): void {
   if (process.platform === 'win32') {
     const taskkill = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
     spawnSync(taskkill, ['/PID', String(pid), '/T', '/F'], { stdio: 'ignore', windowsHide: true });
@@ -13,7 +13,7 @@ export function killTree(pid: number): void {
   const targets = [-pid, ...descendants(pid).flatMap((member) => [-member, member])];
   for (const target of targets) {
     try {
-      process.kill(target, 'SIGKILL');
+      process.kill(target, signal);
     } catch {
       // It leads no group, or has gone already.
     }

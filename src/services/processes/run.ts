@@ -13,6 +13,10 @@ export interface RunOptions {
   verbatim?: boolean;
   /** `latin1` keeps every byte of the output. */
   encoding?: 'utf8' | 'latin1';
+  env?: Record<string, string>;
+  input?: Buffer | string;
+  /** It is asked to stop before it is killed, so that it can remove its locks, and the daemons that it starts may stay. */
+  isGentle?: boolean;
 }
 
 interface Extras {
@@ -31,14 +35,15 @@ const KEY_VARIABLES = /^(OAW_.*(KEY|TOKEN)|(TAVILY|OLLAMA|HINDSIGHT)_API_KEY)$/i
 const WINDOWS = process.platform === 'win32';
 /** A process that left the tree may hold the pipes open for ever. */
 const PIPE_GRACE_MS = 200;
+const STOP_GRACE_MS = 3000;
 
-const running = new Set<number>();
+const running = new Map<number, NodeJS.Signals>();
 process.on('exit', () => {
-  for (const pid of running) killTree(pid);
+  for (const [pid, signal] of running) killTree(pid, signal);
 });
 
 /**
- * Runs a program with no terminal and no input, and leaves none of its descendants behind.
+ * Runs a program with no terminal, and leaves none of its descendants behind.
  * On POSIX, descriptor 3 is a pipe that closes when oaw dies, however it dies.
  */
 export async function runProgram(program: string, args: string[], options: RunOptions): Promise<Exit> {
@@ -46,8 +51,13 @@ export async function runProgram(program: string, args: string[], options: RunOp
   const child = spawn(program, args, {
     cwd: options.cwd,
     // Nobody can answer a prompt.
-    env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never' },
-    stdio: WINDOWS ? ['ignore', 'pipe', 'pipe'] : ['ignore', 'pipe', 'pipe', 'pipe'],
+    env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...options.env },
+    stdio: [
+      options.input === undefined ? 'ignore' : 'pipe',
+      'pipe',
+      'pipe',
+      ...(WINDOWS || options.isGentle ? [] : ['pipe' as const]),
+    ],
     detached: !WINDOWS,
     windowsHide: true,
     windowsVerbatimArguments: options.verbatim,
@@ -55,24 +65,32 @@ export async function runProgram(program: string, args: string[], options: RunOp
   await once(child, 'spawn');
   const pid = child.pid as number;
   const closed = once(child, 'close');
+  child.stdin?.on('error', () => {}).end(options.input);
   child.stdout?.setEncoding(options.encoding ?? 'utf8').on('data', (text: string) => options.onOutput(text, 'stdout'));
   child.stderr?.setEncoding('utf8').on('data', (text: string) => options.onOutput(text, 'stderr'));
 
   let timedOut = false;
-  const kill = () => killTree(pid);
+  const stopSignal = options.isGentle ? 'SIGTERM' : 'SIGKILL';
+  let lastResort: NodeJS.Timeout | undefined;
+  const kill = () => {
+    killTree(pid, stopSignal);
+    if (options.isGentle) lastResort ??= setTimeout(() => killTree(pid), STOP_GRACE_MS);
+  };
   const deadline = setTimeout(() => {
     timedOut = true;
     kill();
   }, options.timeoutMs);
-  running.add(pid);
+  running.set(pid, stopSignal);
   options.signal?.addEventListener('abort', kill);
+  if (options.signal?.aborted) kill();
 
   const [code, signal] = await once(child, 'exit');
   clearTimeout(deadline);
+  clearTimeout(lastResort);
   options.signal?.removeEventListener('abort', kill);
   running.delete(pid);
   // Its process group outlives it, with whatever it put in the background.
-  if (!WINDOWS) kill();
+  if (!WINDOWS && !options.isGentle) kill();
   const grace = setTimeout(() => {
     for (const stream of child.stdio) stream?.destroy();
   }, PIPE_GRACE_MS);

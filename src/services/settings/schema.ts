@@ -68,6 +68,17 @@ export const SETTINGS = {
     fallback: true,
     about: 'Offer to pull an embedding model; it turns itself off once it has',
   },
+  autoCommit: {
+    ...toggle,
+    fallback: false,
+    about: "Commit each of the agent's changes once it is made, without hooks",
+  },
+  'checkpoints.days': { ...whole(1, 3650), fallback: 30, about: 'How long checkpoints are kept' },
+  'checkpoints.megabytes': {
+    ...whole(1, 100_000),
+    fallback: 500,
+    about: "The most that a project's checkpoints may take",
+  },
   warmUp: { ...toggle, fallback: true, about: 'Have a local server read the prompt while you type' },
   layout: {
     ...oneOf(['auto', 'split', 'tabs']),

@@ -6,6 +6,7 @@ import { physicalKey } from '../../terminal/key-names.ts';
 import { hanging, type Line, lineWidth, span, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { diffLines } from '../../widgets/diff-lines.ts';
+import { plainLines } from '../../widgets/review.tsx';
 import { hintFor } from '../keymap.ts';
 import { AnswerGuard } from './answer-guard.ts';
 import type { Composer } from './composer.ts';
@@ -105,7 +106,7 @@ export class ApprovalBar {
   }
 
   private previewLines(width: number): Line[] {
-    const { preview, format, reach } = this.request;
+    const { preview, format, reach, details = [] } = this.request;
     if (this.preview?.width !== width) {
       const lines =
         format === 'diff'
@@ -113,7 +114,11 @@ export class ApprovalBar {
           : hanging(span('$ ', theme.faint), [span(showControls(preview), theme.strong)], width, 'anywhere');
       this.preview = {
         width,
-        lines: [...(reach && this.listsReach ? reachDetails(reach, width) : []), ...(preview ? lines : [])],
+        lines: [
+          ...(reach && this.listsReach ? reachDetails(reach, width) : []),
+          ...(preview ? lines : []),
+          ...plainLines(details, width),
+        ],
       };
     }
     return this.preview.lines;

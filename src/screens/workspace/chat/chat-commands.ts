@@ -60,6 +60,7 @@ export function chatHandlers(
     resume,
     copyLatest: () => messages.copy(),
     retry: () => messages.regenerate(),
+    rewind: () => messages.chooseRewind(),
     init: () => chats.session.submit({ text: INIT_REQUEST, typed: '' }),
     systemPrompt: chooseSystemPrompt,
     context: showContext,

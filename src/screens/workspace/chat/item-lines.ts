@@ -72,9 +72,13 @@ function toolLines(item: ToolItem, width: number, detail: Detail): Line[] {
   const rows = linesOf(telling ? item.output : '').map((row) => stripControls(row.slice(row.lastIndexOf('\r') + 1)));
   const output = rows.flatMap((row) => wrap([span(row, theme.faint)], width - 2, isCommand ? 'anywhere' : 'words'));
   const shown = isCommand ? lastOf(output, FOLDED.output, expanded) : firstOf(output, FOLDED.output, expanded);
+  const uncovered = item.uncovered ? wrap([label(item.uncovered, theme.warning)], width - 2) : [];
   const reach = item.reach ? reachSummary(item.reach, width - 2, expanded) : [];
   if (item.reach && expanded) reach.push(...reachDetails(item.reach, width - 2));
-  return [heading, ...indent([...reach, ...firstOf(changes, FOLDED.diff, expanded), ...shown], span('  '))];
+  return [
+    heading,
+    ...indent([...reach, ...firstOf(changes, FOLDED.diff, expanded), ...shown, ...uncovered], span('  ')),
+  ];
 }
 
 function firstOf(lines: Line[], limit: number, expanded: boolean): Line[] {

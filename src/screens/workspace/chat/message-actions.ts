@@ -1,12 +1,28 @@
+import { turnsIn } from '../../../agent/context/undo-news.ts';
+import type { UserEvent } from '../../../agent/events.ts';
 import type { TranscriptItem } from '../../../agent/transcript.ts';
 import { Failure } from '../../../services/errors.ts';
+import { stripControls } from '../../../services/text/safe-text.ts';
 import { oneLine } from '../../../services/text/wording.ts';
 import { codeBlocksOf } from '../../widgets/markdown/markdown.ts';
+import { decide } from '../../widgets/menu.tsx';
 import { pick } from '../../widgets/picker.tsx';
 import type { Handlers } from '../commands.ts';
 import { hintFor } from '../keymap.ts';
 import type { Host } from '../pane.ts';
 import type { Chats } from './chats.ts';
+
+export interface MessageSurroundings {
+  open(file: string): Promise<void>;
+  /** Undoes some turns after a preview. False when the user went back. */
+  undo(turns: string[], title: string): Promise<boolean>;
+}
+
+const REWINDS = [
+  { key: 'b', label: 'Both the code and the conversation', value: { code: true, conversation: true } },
+  { key: 'c', label: 'The code alone', value: { code: true, conversation: false } },
+  { key: 'v', label: 'The conversation alone', value: { code: false, conversation: true } },
+];
 
 /** What can be done with the selected message; with none selected, with the latest answer. */
 export class MessageActions {
@@ -16,13 +32,14 @@ export class MessageActions {
     copyCode: () => this.copyCode(),
     regenerate: () => this.regenerate(),
     editMessage: () => this.edit(),
+    rewindHere: () => this.rewind(this.message()),
     openItem: () => this.openFile(),
     endReview: () => this.chats.pane.transcript.endSelection(),
   };
 
   constructor(
     private readonly chats: Chats,
-    private readonly open: (file: string) => Promise<void>,
+    private readonly around: MessageSurroundings,
     private readonly host: Host,
   ) {}
 
@@ -32,31 +49,65 @@ export class MessageActions {
   }
 
   regenerate(): void {
-    const { text } = this.branch();
+    const { text } = this.branch(this.message());
     this.chats.pane.send(text);
   }
 
-  private edit(): void {
-    const { text } = this.branch();
+  async chooseRewind(): Promise<void> {
+    const messages = this.messages().toReversed();
+    if (messages.length === 0) throw new Failure('There is no message to go back to.');
+    const choices = messages.map((value) => ({ label: oneLine(value.text, 200), value }));
+    const message = await pick(this.host.display, 'Rewind to before', choices);
+    if (message) await this.rewind(message);
+  }
+
+  private async rewind(message: UserEvent): Promise<void> {
+    const { events } = this.chats.session.conversation;
+    const before = `before "${stripControls(oneLine(message.text, 50))}"`;
+    const wanted = await decide(this.host.display, {
+      title: 'Rewind',
+      text: `What goes back to ${before}?`,
+      entries: REWINDS,
+    });
+    const turns = turnsIn(events.slice(events.indexOf(message)));
+    if (!wanted || (wanted.code && !(await this.around.undo(turns, `Undo back to ${before}`)))) return;
+    if (wanted.conversation) this.edit(message, wanted.code);
+    else this.chats.pane.transcript.endSelection();
+  }
+
+  private edit(message = this.message(), isUndone = false): void {
+    const { text } = this.branch(message, isUndone);
     this.chats.pane.composer.restore(text);
   }
 
-  /** Goes on in a copy that ends just before the message to which the selection belongs, so that nothing is lost. */
-  private branch(): { text: string } {
-    const { items, conversation } = this.chats.session;
+  private messages(): UserEvent[] {
+    const { conversation } = this.chats.session;
     if (conversation.busy) throw new Failure(`The agent is working. Wait, or press ${hintFor('interrupt')}.`);
+    return conversation.events.filter((event) => event.type === 'user');
+  }
+
+  /** The one to which the selection belongs. */
+  private message(): UserEvent {
+    const { items } = this.chats.session;
     const upTo = this.chats.pane.transcript.selected ?? items.length;
     const earlier = items.slice(0, upTo + 1).filter((item) => item.kind === 'user').length;
-    const message = conversation.events.filter((event) => event.type === 'user')[earlier - 1];
+    const message = this.messages()[earlier - 1];
     if (!message) throw new Failure('There is no message to go back to.');
+    return message;
+  }
 
+  /** Goes on in a copy that ends just before a message, so that nothing is lost. */
+  private branch(message: UserEvent, isUndone = false): { text: string } {
+    const { conversation } = this.chats.session;
     const position = conversation.events.indexOf(message);
     const hasEdits = conversation.events
       .slice(position)
       .some((event) => event.type === 'tool_result' && event.ok && event.file);
     this.chats.pane.transcript.endSelection();
     this.chats.switchTo(conversation.events.slice(0, position));
-    this.host.toast(`The earlier version stays under Chats.${hasEdits ? ' Its edits are still in the files.' : ''}`);
+    this.host.toast(
+      `The earlier version stays under Chats.${hasEdits && !isUndone ? ' Its edits are still in the files.' : ''}`,
+    );
     return message;
   }
 
@@ -73,7 +124,7 @@ export class MessageActions {
     const item = this.item();
     const file = item.kind === 'tool' ? (item.file ?? item.call.arguments.path) : undefined;
     if (typeof file !== 'string') throw new Failure('That names no file.');
-    return this.open(file);
+    return this.around.open(file);
   }
 
   private index(): number {

@@ -1,6 +1,7 @@
 import { history, isolateHistory } from '@codemirror/commands';
 import { EditorState, type Text, Transaction, type TransactionSpec } from '@codemirror/state';
 import { hashOf } from '../../../agent/tools/file-state.ts';
+import type { Checkpoints } from '../../../services/checkpoints/checkpoints.ts';
 import { Failure } from '../../../services/errors.ts';
 import { writeAtomically } from '../../../services/files/atomic-write.ts';
 import type { ProjectFolder } from '../../../services/files/project-folder.ts';
@@ -127,9 +128,13 @@ export class Document {
     return joinLike(old, this.doc.toJSON(), lineEndingOf(old));
   }
 
-  save(encoding: Encoding = this.disk?.encoding ?? 'utf8'): void {
+  save(checkpoints: Checkpoints, encoding: Encoding = this.disk?.encoding ?? 'utf8'): void {
     const file = { ...this.disk, text: this.textToSave(), encoding };
-    writeAtomically(this.folder.resolve(this.name).real, encodeText(file, this.name));
+    const [{ real }, bytes] = [this.folder.resolve(this.name), encodeText(file, this.name)];
+    checkpoints.byUser(
+      () => [{ path: this.folder.resolve(real).name, bytes }],
+      () => writeAtomically(real, bytes),
+    );
     this.disk = file;
     this.missing = false;
     this.savedDoc = this.doc;

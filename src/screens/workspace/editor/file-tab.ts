@@ -160,7 +160,7 @@ export class FileTab implements EditorTab {
     ) {
       return false;
     }
-    document.save(fits ? undefined : 'utf8');
+    document.save(this.files.checkpoints, fits ? undefined : 'utf8');
     this.keeping.flush();
     return true;
   }

@@ -6,7 +6,7 @@ import { theme } from '../../terminal/theme.ts';
 import { TabStrip } from '../../widgets/tab-strip.ts';
 import { type Layout, PANE_ORDER } from './layout.ts';
 
-const TAB_NAMES = ['1 Files', '2 Graph', '3 Editor', '4 Terminal', '5 Chat'];
+const TAB_NAMES = ['1 Files', '2 Graph', '3 Editor', '4 Terminal', '5 Chat', '7 Git'];
 
 /** The project and its branch; and the panes as tabs, when only one shows. */
 export class Header implements Painter {

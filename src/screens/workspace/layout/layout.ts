@@ -13,9 +13,9 @@ export interface LayoutState {
 
 export type Arrangement = 'auto' | 'split' | 'tabs';
 
-export const PANE_ORDER: PaneId[] = ['sidebar', 'graph', 'editor', 'shell', 'chat'];
+export const PANE_ORDER: PaneId[] = ['sidebar', 'graph', 'editor', 'shell', 'chat', 'git'];
 const DEFAULTS: LayoutState = {
-  shown: { sidebar: true, graph: true, editor: true, shell: false, chat: true },
+  shown: { sidebar: true, graph: true, editor: true, shell: false, chat: true, git: false },
   sidebarColumns: 30,
   chatShare: 0.38,
   shellShare: 0.35,
@@ -44,7 +44,7 @@ export class Layout {
 
   /** One pane fills the screen, and the header shows the others as tabs. */
   get isTabbed(): boolean {
-    return this.state.zoomed || !this.isSplit;
+    return this.state.zoomed || !this.isSplit || this.focused === 'git';
   }
 
   get isSplit(): boolean {
@@ -70,14 +70,14 @@ export class Layout {
     const chat = has('chat') ? (hasCentre ? Math.min(widest, Math.round(width * this.state.chatShare)) : widest) : 0;
     const shell = has('shell') ? (has('editor') ? Math.max(4, Math.round(height * this.state.shellShare)) : height) : 0;
     const graph = has('graph') ? (has('sidebar') ? Math.round(height * this.state.graphShare) : height) : 0;
-    return { sidebar, chat, centre: width - sidebar - chat, shell, graph };
+    return { sidebar, chat, centre: hasCentre ? width - sidebar - chat : 0, shell, graph };
   }
 
   focus(pane: PaneId): void {
-    const moves = !this.isVisible(pane) || !this.isShown(pane);
+    const moves = !this.isVisible(pane) || !this.isShown(pane) || this.focused === 'git';
     if (pane !== this.focused) this.previous = this.focused;
     this.focused = pane;
-    this.state.shown[pane] = true;
+    this.state.shown[pane] = pane !== 'git';
     if (pane === 'graph') this.state.shown.sidebar = true;
     if (moves) this.onChange();
   }
@@ -94,6 +94,11 @@ export class Layout {
     // As a tab it is merely left, and is still there when the screen grows.
     this.state.shown[pane] = this.isTabbed;
     this.onChange();
+  }
+
+  /** From the Git screen, which has no place among the other panes. */
+  leave(): void {
+    this.focus(this.previous);
   }
 
   toggleZoom(): void {

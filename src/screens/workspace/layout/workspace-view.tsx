@@ -15,11 +15,12 @@ const BAR_ROWS = 3;
 export function workspaceView(layout: Layout, parts: Parts, footer: Painter, width: number, height: number) {
   const rows = Math.max(3, height - BAR_ROWS);
   const size = layout.measure(width, rows);
-  const { sidebar, graph, editor, shell, chat } = parts.panes;
+  const { sidebar, graph, editor, shell, chat, git } = parts.panes;
   return (
     <Box flexDirection="column" width={width} height={height} overflow="hidden">
       <Canvas painter={parts.header} height={1} marginX={1} />
       <Box height={rows}>
+        <Frame pane={git} width={layout.isVisible('git') ? width : 0} height={rows} />
         <Box flexDirection="column">
           <Frame pane={sidebar} width={size.sidebar} height={rows - size.graph} />
           <Frame pane={graph} width={size.sidebar} height={size.graph} />

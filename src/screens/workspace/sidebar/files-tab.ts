@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { createEntry, moveEntry } from '../../../services/files/file-operations.ts';
+import { checkMove, createEntry, filesAt, moveEntry } from '../../../services/files/file-operations.ts';
 import { parentOf } from '../../../services/files/paths.ts';
 import type { GitStatus } from '../../../services/git/git-reader.ts';
 import { rank } from '../../../services/text/rank.ts';
@@ -104,7 +104,14 @@ export class FilesTab {
     this.list.ask('New: ', folder && `${folder}/`, (name) => {
       const target = this.files.folder.resolve(name);
       const kind = /[\\/]$/.test(name) ? 'folder' : 'file';
-      createEntry(target, kind);
+      const intents =
+        kind === 'file' && !this.files.folder.exists(target.name)
+          ? [{ path: target.name, bytes: Buffer.alloc(0) }]
+          : [];
+      this.files.checkpoints.byUser(
+        () => intents,
+        () => createEntry(target, kind),
+      );
       this.afterChange(target.name);
       return kind === 'file' && this.editor.open(target.name);
     });
@@ -116,7 +123,10 @@ export class FilesTab {
     this.list.ask('To: ', row.path, (name) => {
       if (name === row.path) return;
       const to = this.files.folder.resolve(name);
-      moveEntry(this.files.folder.resolve(row.path), to);
+      const from = this.files.folder.resolve(row.path);
+      const moves = () => filesAt(from).map((file) => ({ path: to.name + file.slice(from.name.length), from: file }));
+      checkMove(from, to);
+      this.files.checkpoints.byUser(moves, () => moveEntry(from, to));
       this.editor.renamed(row.path, to.name);
       this.afterChange(to.name);
     });
@@ -127,7 +137,9 @@ export class FilesTab {
     if (!row) return;
     const what = label(row.isFolder ? `the folder ${row.path} and all that is in it` : row.path).text;
     if (!(await confirm(this.host.display, 'Delete', `Delete ${what}? This cannot be undone.`))) return;
-    fs.rmSync(this.files.folder.resolve(row.path).entry, { recursive: true });
+    const target = this.files.folder.resolve(row.path);
+    const removals = () => filesAt(target).map((path) => ({ path }));
+    this.files.checkpoints.byUser(removals, () => fs.rmSync(target.entry, { recursive: true }));
     this.files.changed('all');
   }
 

@@ -50,7 +50,7 @@ export class Sidebar implements Pane {
 
   scopes(): Scope[] {
     if (this.list.isTyping) return [];
-    return this.tab === 'projects' ? ['sidebar'] : [this.tab, 'sidebar'];
+    return [this.tab, 'sidebar'];
   }
 
   paint(width: number, height: number, focused: boolean): Picture {

@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // The tests mostly wait for other processes, so no core need be left free.
+    maxWorkers: '100%',
     projects: [
       {
         test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: ['test/live/**'], testTimeout: 30_000 },

@@ -14,7 +14,7 @@ test('panes toggle, resize and zoom, and the project remembers how they were', a
   await screen.see(() => chatStart(screen) < before && !titles(screen).includes('Files'));
   const resized = titles(screen);
   await screen.leader('z');
-  await screen.see(/\[5 Chat\]\n╭━ New chat ━+╮\n/);
+  await screen.see(/\[5 Chat\] 7 Git *\n╭━ New chat ━+╮\n/);
   await screen.leader('z');
   await screen.press(KEYS.alt('3'), KEYS.ctrl('j'));
   await screen.lose('New chat');

@@ -78,6 +78,14 @@ src/loans.ts:4: return lateFee(3);`;
     expect(await resultOf('edit_file', change, files)).toMatch(/Check these calls:\na.py:6: f\(1\)$/);
   });
 
+  test.each([
+    ['on a line of its own', 'def f(\n    a,\n):\n    pass\n', '    a,\n', '    a,\n    b\n'],
+    ['on a continued line', 'def f(x=g(),\n      a=1):\n    pass\n', 'a=1', '*, a'],
+  ])('notices a parameter that changes %s', async (_, source, from, to) => {
+    const files = { 'a.py': source, 'b.py': 'from a import f\nf(1)\n' };
+    expect(await resultOf('edit_file', edit('a.py', from, to), files)).toContain('b.py:2: f(1)');
+  });
+
   test('says nothing of a new body, an optional parameter, or a method that is now inherited', async () => {
     expect(await resultOf('edit_file', edit('src/fees.ts', '* 10', '* 12'))).toBe('Edited src/fees.ts.');
     expect(await resultOf('edit_file', edit('src/fees.ts', 'number)', 'number, rate = 10)'))).toBe(

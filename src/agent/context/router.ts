@@ -21,8 +21,9 @@ const EMPTY = new Set(
   yeah yep no nope not sure sorry help say tell one line word sentence joke name today doing much lot very just now again
   go on ahead continue proceed try retry stop wait undo done more less also too same other rest next first second last all
   both about else mean work look sound right wrong still but instead make made use shorter longer explain show fix run
-  let lets get got need want know think see am up out if
-  سلام ممنون مرسی متشکرم خداحافظ بله نه باشه خوبی ادامه بده`),
+  let lets get got need want know think see am up out if`).concat(
+    'سلام ممنون مرسی متشکرم خداحافظ بله نه باشه خوبی ادامه بده'.split(' '),
+  ),
 );
 const REFERS_BACK =
   /\b(it|its|that|this|those|these|them|they|there|again|also|instead|too|same|above|previous)\b|^(and|but|why|so|no|now|ok)\b/i;

@@ -55,7 +55,7 @@ export const TABLE = {
     showIndex: { title: 'Show the index', key: 'alt+6', leader: '6', slash: 'index' },
     showGit: { title: 'Git screen', key: 'alt+7', leader: '7', slash: 'git' },
     showCheckpoints: { title: 'List checkpoints', slash: 'checkpoints' },
-    undoTurn: { title: "Undo the agent's last turn", leader: '<', slash: 'undo' },
+    undoTurn: { title: 'Undo the last turn', leader: '<', slash: 'undo' },
     redoTurn: { title: 'Redo what was undone', leader: '>', slash: 'redo' },
     commitChanges: { title: "Commit the agent's changes", slash: 'commit' },
     clone: { title: 'Clone a repository', slash: 'clone' },

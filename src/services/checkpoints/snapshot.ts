@@ -54,10 +54,7 @@ export class Snapshots {
     for (const folder of folders) {
       const git = new Git(path.join(this.files.root, folder));
       const index = path.join(scratch, `index-${found.repositories.length}`);
-      copyIndex(
-        path.resolve(git.folder, String(await git.look(['rev-parse', '--git-path', 'index'])).trimEnd()),
-        index,
-      );
+      copyIndex(await git.indexFile(), index);
       found.repositories.push({ folder, index });
       const [records, ignored] = await Promise.all([
         listed(git, index, '-v', '--stage', '--modified', '--others'),

@@ -36,7 +36,7 @@ export async function commitApart(git: Git, request: CommitRequest): Promise<str
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'oaw-commit-'));
   try {
     const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
-    const own = path.resolve(git.folder, (await git.ask('rev-parse', '--git-path', 'index')) ?? '');
+    const own = await git.indexFile();
     // A copy knows which files are clean, which spares reading them all.
     if (fs.existsSync(own)) fs.cpSync(own, env.GIT_INDEX_FILE, { preserveTimestamps: true });
     await run(['read-tree', ...(parent ? ['--reset', parent] : ['--empty'])], { env });

@@ -1,4 +1,6 @@
 // Runs Git. It never has a terminal here, so neither it nor ssh can write over the screen.
+import fs from 'node:fs';
+import path from 'node:path';
 import { Failure } from '../errors.ts';
 import { findProgram } from '../processes/find-program.ts';
 import { runProgram } from '../processes/run.ts';
@@ -57,6 +59,12 @@ export class Git {
       (output) => output.toString().replace(/\n$/, ''),
       () => undefined,
     );
+  }
+
+  async indexFile(): Promise<string> {
+    const usual = path.join(this.folder, '.git', 'index');
+    if (fs.existsSync(usual)) return usual;
+    return path.resolve(this.folder, String(await this.look(['rev-parse', '--git-path', 'index'])).trimEnd());
   }
 
   /** The settings whose keys match, from every scope, the strongest last. */

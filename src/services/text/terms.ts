@@ -4,6 +4,8 @@ import { stemmer } from 'stemmer';
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;
 const ASCII_WORD = /\w{2,}/g;
 const PLAIN_WORD = /^[a-z_]+$/;
+/** Patterns over all of Unicode take milliseconds to compile, which ASCII is spared. */
+const ASCII_PART = /[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+/g;
 const PART = /\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+\p{N}*|\p{N}+/gu;
 /** These scripts put no spaces between words, so each pair of characters counts as one. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
@@ -16,8 +18,7 @@ const stems = new Map<string, string>();
 
 /** A text's terms with spaces between them. An identifier gives its parts, and then its whole. */
 export function termText(text: string): string {
-  const isAscii = Buffer.byteLength(text) === text.length;
-  const words = isAscii ? text.match(ASCII_WORD) : spaced(text).match(WORD);
+  const words = isAscii(text) ? text.match(ASCII_WORD) : spaced(text).match(WORD);
   return words ? words.map(termsOfWord).join('') : '';
 }
 
@@ -27,7 +28,11 @@ export function termsOf(text: string): string[] {
 
 /** The parts of identifiers, as written but in lower case. */
 export function wordsOf(text: string): string[] {
-  return (spaced(text).match(PART) ?? []).map((part) => part.toLowerCase());
+  return ((isAscii(text) ? text.match(ASCII_PART) : spaced(text).match(PART)) ?? []).map((part) => part.toLowerCase());
+}
+
+function isAscii(text: string): boolean {
+  return Buffer.byteLength(text) === text.length;
 }
 
 function spaced(text: string): string {
@@ -58,7 +63,9 @@ function stemOf(part: string): string {
 }
 
 function partsOf(word: string): string[] {
-  return PLAIN_WORD.test(word) ? word.split('_').filter(Boolean) : (word.match(PART) ?? []).map(folded);
+  return PLAIN_WORD.test(word)
+    ? word.split('_').filter(Boolean)
+    : (word.match(isAscii(word) ? ASCII_PART : PART) ?? []).map(folded);
 }
 
 /** Without case or accents, and with one form of each letter that Arabic and Persian keyboards type differently. */

@@ -6,6 +6,7 @@ import type { Reach } from '../../events.ts';
 import type { Preview, SourceChange, ToolContext } from '../tool.ts';
 import { looseEndLines, usesLeftBy } from './loose-ends.ts';
 import { reachOf } from './reach.ts';
+import { changesOnlyStatements } from './statements.ts';
 
 /** An edit waits this long for the index: a little for the user's sake, and longer when the model has work to hear of. */
 const PATIENCE_MS = { reach: 500, uses: 10_000 };
@@ -61,6 +62,7 @@ export class Consequences {
 
   private brokenSymbols(): Promise<Broken[]> {
     const { file, before, after } = this.change;
+    if (!this.broken && changesOnlyStatements(before, after)) this.broken = Promise.resolve([]);
     this.broken ??= import('../../../services/index/graph/broken-symbols.ts').then(({ brokenSymbols }) =>
       brokenSymbols(file, before, after),
     );

@@ -36,6 +36,7 @@ await build({
     main: 'src/app/main.ts',
     'index-thread': 'src/services/index/index-thread.ts',
     'index-helper': 'src/services/index/sync/helper-thread.ts',
+    'sql-process': 'src/services/sql/sql-process.ts',
   },
   mainFields: ['module', 'main'],
   outdir: 'dist/code',

@@ -15,25 +15,33 @@ import { withUndoNews } from './context/undo-news.ts';
 import { type Request, UserMessages } from './context/user-message.ts';
 import { warmUp } from './context/warm-up.ts';
 import type { EventLog } from './event-log.ts';
-import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent } from './events.ts';
+import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent, UserEvent } from './events.ts';
 import { type Outcome, Turn } from './loop.ts';
+import { Planner, type Plans } from './plan/planner.ts';
+import { numberedSteps } from './plan/steps.ts';
+import { submitPlan } from './plan/submit-plan.ts';
 import { contextEvent, replaceHistory, tooLarge } from './step.ts';
 import { CallRunner, INTERRUPTED } from './tools/call-runner.ts';
-import { runCommand } from './tools/run-command.ts';
+import { runCommand } from './tools/run/run-command.ts';
+import { schemaOf } from './tools/schema.ts';
 import type { Workplace } from './tools/tool.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
 export interface ConversationOptions {
   prefix: Prefix;
   policy: Policy;
+  plans: Plans;
   maxSteps: number;
   autoContext: number;
   /** Whether someone is there to answer approvals. */
   attended: boolean;
 }
 
+const BUSY = 'The agent is still working. Wait, or interrupt it.';
+
 /** Takes commands and emits events. Every front end is a consumer of these. */
 export class Conversation {
+  readonly planner: Planner;
   private readonly listeners = new Set<Emit>();
   private readonly history = new History();
   private readonly emit: Emit = (event) => this.publish(event);
@@ -54,12 +62,14 @@ export class Conversation {
     private readonly options: ConversationOptions,
   ) {
     this.prefix = options.prefix;
-    this.gate = new Gate(workplace, options.policy);
+    this.planner = new Planner(options.plans, workplace.folder, () => log.id, this.emit);
+    this.gate = new Gate(workplace, options.policy, this.planner);
     const approvals = options.attended ? this.approvals : undefined;
     this.runner = new CallRunner(workplace, this.gate, approvals, this.history, this.emit);
     this.messages = new UserMessages(workplace, toolbox, options.autoContext);
     log.onTrouble = (text) => this.announce({ type: 'notice', level: 'warning', text });
     for (const event of log.events) this.history.apply(event);
+    this.offerTools();
     const lastMark = log.events.findLast((event) => event.type === 'user' || event.type === 'result');
     if (lastMark?.type === 'user') this.endTurn({ status: 'interrupted', text: '' }, performance.now());
   }
@@ -86,8 +96,19 @@ export class Conversation {
     return () => this.listeners.delete(listener);
   }
 
-  setMode(mode: PermissionMode): void {
+  /** `auto` is refused where no sandbox works. */
+  async setMode(mode: PermissionMode): Promise<void> {
+    if (mode === 'auto') await this.workplace.sandbox.require();
+    if (mode !== 'plan' && !this.busy) this.planner.abandon();
     this.gate.mode = mode;
+    this.offerTools();
+  }
+
+  /** Carries out an approved plan. Plan mode ends with it. */
+  executePlan(id: string): Promise<ResultEvent | undefined> {
+    this.readyWindow();
+    if (this.gate.mode === 'plan') this.gate.mode = 'default';
+    return this.planner.execute(id, (request) => this.send(request));
   }
 
   /** Takes effect from the next turn, as does `setSystemPrompt`. */
@@ -107,10 +128,9 @@ export class Conversation {
     const { window, signal } = this.begin();
     let outcome: Outcome;
     try {
-      const composed = await this.messages.compose(request, window, this.emit);
-      const message = { ...withUndoNews(composed, this.events, this.workplace.checkpoints), turn: randomId(8) };
+      const message = await this.compose(request, window);
       this.runner.origin = {
-        turn: message.turn,
+        turn: message.turn ?? '',
         conversation: this.id,
         request: oneLine(request.typed || request.text, 200),
       };
@@ -119,7 +139,11 @@ export class Conversation {
       const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
       if (alone >= window.model.window) throw tooLarge(window, alone);
       this.emit(message);
-      outcome = await new Turn(window, this.toolbox, this.runner, this.emit, signal).run(this.options.maxSteps);
+      const isPlan = message.isPlanning
+        ? (text: string) => numberedSteps(text, this.workplace.folder).length > 0
+        : undefined;
+      outcome = await new Turn(window, this.toolbox, this.runner, this.emit, signal).run(this.options.maxSteps, isPlan);
+      if (message.isPlanning || outcome.steps) outcome = this.planner.conclude(outcome);
     } catch (error) {
       outcome = signal.aborted ? { status: 'interrupted', text: '' } : { status: 'error', text: messageOf(error) };
     }
@@ -209,13 +233,40 @@ export class Conversation {
     this.close();
   }
 
-  private begin(): { window: ContextWindow; signal: AbortSignal } {
+  /** The prefix never changes, so `submit_plan` has a schema only in a conversation that starts in plan mode. */
+  private offerTools(): void {
+    const first = this.events.find((event) => event.type === 'user');
+    const startsPlanning = first ? first.isPlanning : this.gate.mode === 'plan';
+    const tools = [...this.options.prefix.tools, ...(startsPlanning ? [schemaOf(submitPlan)] : [])];
+    if (tools.length === this.prefix.tools.length || this.busy) return;
+    this.prefix = { ...this.prefix, tools };
+    if (this.window) this.setModel(this.window.model);
+  }
+
+  private async compose(request: Request, window: ContextWindow): Promise<UserEvent> {
+    const composed = withUndoNews(
+      await this.messages.compose(request, window, this.emit),
+      this.events,
+      this.workplace.checkpoints,
+    );
+    const message = { ...composed, turn: randomId(8) };
+    if (!this.gate.isPlanning) return message;
+    const instruction = this.planner.begin(request.text, this.prefix.tools.length > this.options.prefix.tools.length);
+    return { ...message, isPlanning: true, added: [message.added, instruction].filter(Boolean).join('\n\n') };
+  }
+
+  private readyWindow(): ContextWindow {
     if (!this.window) throw new Failure('No model is connected.');
-    return { window: this.window, signal: this.startWork() };
+    if (this.busy) throw new Failure(BUSY);
+    return this.window;
+  }
+
+  private begin(): { window: ContextWindow; signal: AbortSignal } {
+    return { window: this.readyWindow(), signal: this.startWork() };
   }
 
   private startWork(): AbortSignal {
-    if (this.busy) throw new Failure('The agent is still working. Wait, or interrupt it.');
+    if (this.busy) throw new Failure(BUSY);
     this.work = new AbortController();
     this.usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
     return this.work.signal;

@@ -2,10 +2,12 @@
 import type { Image, TokenCounts, ToolCall } from '../services/models/types.ts';
 import type { Diff } from '../services/text/diff.ts';
 import type { Entry, Seen } from './context/history.ts';
+import type { Plan, Step } from './plan/plan.ts';
 
 export type Status = 'done' | 'denied' | 'stopped' | 'interrupted' | 'error';
 export type Phase = 'idle' | 'reading' | 'thinking' | 'writing' | 'running' | 'asking' | 'compacting';
-export type Answer = 'yes' | 'always' | 'no';
+/** `always` lasts for the conversation, and `project` is saved. */
+export type Answer = 'yes' | 'always' | 'project' | 'no';
 export type NoticeLevel = 'info' | 'warning' | 'error';
 
 export interface UserEvent {
@@ -21,6 +23,8 @@ export interface UserEvent {
   turn?: string;
   /** The checkpoints that the model knows to be undone. */
   undone?: string[];
+  /** It was sent in plan mode. */
+  isPlanning?: boolean;
 }
 
 /** What an edit means for the rest of the code. */
@@ -66,6 +70,8 @@ export interface ToolResultEvent {
   checkpoint?: string;
   /** A line on what the checkpoint could not cover. */
   uncovered?: string;
+  /** A plan that was submitted. */
+  steps?: Step[];
   seen?: Seen;
 }
 
@@ -108,13 +114,14 @@ export type AgentEvent =
   /** The history from here on. */
   | { type: 'compaction'; entries: Entry[] }
   | { type: 'context'; used: number; window: number; facts: number; skills: string[] }
+  | { type: 'plan'; plan: Plan }
   | { type: 'phase'; phase: Phase }
   | { type: 'notice'; level: NoticeLevel; text: string }
   | ResultEvent;
 
 export type Emit = (event: AgentEvent) => void;
 
-const PASSING = new Set<AgentEvent['type']>(['approval', 'tool_output', 'context', 'phase']);
+const PASSING = new Set<AgentEvent['type']>(['approval', 'tool_output', 'context', 'phase', 'plan']);
 
 /** False for events that mean nothing once the moment has passed. */
 export function isLasting(event: AgentEvent): boolean {

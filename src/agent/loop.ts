@@ -5,6 +5,7 @@ import type { RawCall } from '../services/models/types.ts';
 import { clip } from '../services/text/wording.ts';
 import type { ContextWindow } from './context/context-window.ts';
 import type { Emit, Status } from './events.ts';
+import type { Step } from './plan/plan.ts';
 import { type Fault, remedyFor } from './recovery/faults.ts';
 import { LoopWatch } from './recovery/loop-watch.ts';
 import { runStep } from './step.ts';
@@ -15,6 +16,8 @@ import { callLabel } from './transcript.ts';
 export interface Outcome {
   status: Status;
   text: string;
+  /** The plan that ended the turn. */
+  steps?: Step[];
 }
 
 const MAX_CORRECTIONS = 2;
@@ -29,6 +32,7 @@ export class Turn {
   private readonly loops = new LoopWatch();
   private faultsInARow = 0;
   private wrongStepsInARow = 0;
+  private submitted?: Step[];
   private denied = false;
   private triedChange = false;
   private madeChange = false;
@@ -42,16 +46,17 @@ export class Turn {
   ) {}
 
   /** Throws a `Failure` when the model or its server fails, and the signal's reason on an interrupt. */
-  async run(maxSteps: number): Promise<Outcome> {
+  async run(maxSteps: number, isPlan: (text: string) => boolean = () => false): Promise<Outcome> {
     let answer = '';
     for (let step = 1; step <= maxSteps; step++) {
       const { text, calls, fault } = await runStep(this.window, this.toolbox, this.emit, this.signal);
       answer += text;
-      // After a denial there may be nothing that the model can go on with.
-      const isAnswer = !fault || (fault.kind === 'unfinished' && this.denied);
+      // After a denial there may be nothing that the model can go on with; and a plan is all announcement.
+      const isAnswer = !fault || (fault.kind === 'unfinished' && (this.denied || isPlan(answer)));
       if (isAnswer && calls.length === 0) return this.finish(answer);
 
       const stuck = (await this.runCalls(calls)) ?? (fault && this.correct(fault));
+      if (this.submitted) return { status: 'done', text: answer, steps: this.submitted };
       if (stuck) return this.stop(stuck, answer);
       if (!fault) this.faultsInARow = 0;
       // Only an answer that was cut off goes on in the next reply.
@@ -77,6 +82,7 @@ export class Turn {
         repeating === 'fine' ? result : { ...result, output: clip(result.output, REPEATED_OUTPUT) + LOOP_WARNING },
       );
       if (repeating === 'stop') stuck = `Stopped a loop: the model kept repeating ${callLabel(call)}.`;
+      this.submitted = result.steps ?? this.submitted;
       this.denied ||= result.denied === true;
       this.triedChange ||= call.tool?.effect === 'edit';
       this.madeChange ||= result.ok && call.tool?.effect !== 'read';

@@ -82,6 +82,7 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
     case 'compaction':
     case 'context':
     case 'phase':
+    case 'plan':
       break;
   }
 }
@@ -94,11 +95,34 @@ export function transcriptOf(events: AgentEvent[]): TranscriptItem[] {
 
 /** A call in a few words, such as `read_file src/cart.ts`. */
 export function callLabel(call: Pick<ToolCall, 'name' | 'arguments'>): string {
-  const { name, arguments: inner, command, pattern, query, relation, target, path, destination } = call.arguments;
+  const {
+    name,
+    arguments: inner,
+    command,
+    pattern,
+    query,
+    relation,
+    target,
+    path,
+    destination,
+    url,
+    args,
+  } = call.arguments;
   if (call.name === 'use_tool' && typeof name === 'string') {
     return callLabel({ name, arguments: { ...(inner as object) } });
   }
-  return [call.name, command, pattern, query, relation, target, path, destination]
+  return [
+    call.name,
+    command,
+    pattern,
+    query,
+    relation,
+    target,
+    path,
+    destination,
+    url,
+    ...(Array.isArray(args) ? args : []),
+  ]
     .filter((word) => typeof word === 'string')
     .join(' ');
 }

@@ -1,22 +1,36 @@
 import type { Policy } from '../agent/approvals/gate.ts';
-import { parseRule } from '../agent/approvals/rules.ts';
+import { formatRule, parseRule } from '../agent/approvals/rules.ts';
 import { loadProjectInstructions, loadSystemPrompt, systemPrompts } from '../agent/context/system-prompt.ts';
 import { Conversation } from '../agent/conversation.ts';
 import { EventLog } from '../agent/event-log.ts';
 import type { AgentEvent } from '../agent/events.ts';
+import type { Plans } from '../agent/plan/planner.ts';
+import { Background } from '../agent/tools/run/background.ts';
 import type { Workplace } from '../agent/tools/tool.ts';
-import { Toolbox } from '../agent/tools/toolbox.ts';
+import { TOOL_NAMES, Toolbox } from '../agent/tools/toolbox.ts';
 import { Failure } from '../services/errors.ts';
 import { ProjectFolder } from '../services/files/project-folder.ts';
 import { findShell } from '../services/processes/shell.ts';
+import { type Action, Permissions } from '../services/settings/permissions.ts';
+import type { Settings } from '../services/settings/settings.ts';
+import { PlanStore } from '../services/store/plans.ts';
+import { Tavily } from '../services/web/tavily.ts';
 import type { Options } from './options.ts';
-import { createCheckpoints, createIndex, type OpenProject } from './project.ts';
+import {
+  createCheckpoints,
+  createIndex,
+  createSandbox,
+  createTrust,
+  dataFolderOf,
+  type OpenProject,
+} from './project.ts';
 
 /** Assembles the agent for a project from its settings and the command line. */
 export class AgentFactory {
   readonly toolbox: Toolbox;
   readonly workplace: Workplace;
   readonly policy: Policy;
+  readonly plans: Plans;
   private promptName: string;
 
   constructor(
@@ -24,19 +38,34 @@ export class AgentFactory {
     private readonly options: Options,
   ) {
     const { settings, folders } = project;
+    const webKey = process.env.TAVILY_API_KEY?.trim();
     this.workplace = {
       folder: new ProjectFolder(project.path, Object.values(folders)),
       index: createIndex(project, options),
       checkpoints: createCheckpoints(project),
       autoCommit: settings.get('autoCommit'),
+      sandbox: createSandbox(project.path, settings),
+      trust: createTrust(project),
+      background: new Background(),
+      web: settings.get('web.enabled') && webKey ? new Tavily(settings.get('web.baseUrl'), webKey) : undefined,
       shell: findShell(settings.get('shell')),
       commandTimeoutMs: settings.get('commandTimeout') * 1000,
     };
-    this.toolbox = new Toolbox(settings.get('tools'), this.workplace.folder);
-    const rules = (texts: string[] = []) => texts.map((text) => parseRule(text, this.toolbox.names));
-    const mode = options.permissionMode ?? settings.get('permissionMode');
-    this.policy = { mode, allow: rules(options.allow), deny: rules(options.deny) };
+    this.toolbox = new Toolbox(settings.get('tools'), this.workplace);
+    this.policy = policyOf(settings, options);
+    this.plans = { store: new PlanStore(project.database, project.id), folder: dataFolderOf(project) };
     this.promptName = options.systemPrompt ?? settings.get('systemPrompt');
+  }
+
+  /** Refuses to start where commands are to be confined and cannot be. */
+  async checkSandbox(): Promise<void> {
+    if (this.policy.mode === 'auto') await this.workplace.sandbox.require();
+  }
+
+  /** Ends what would keep a command from exiting. */
+  async close(): Promise<void> {
+    this.workplace.index.close();
+    await this.workplace.background.stopAll();
   }
 
   /** The conversation that `--continue` or `--resume` names. */
@@ -56,6 +85,7 @@ export class AgentFactory {
     warn: (message: string) => void,
   ): Conversation {
     const { settings, conversations } = this.project;
+    const saved = this.policy.saved();
     const prefix = {
       system: this.systemPrompt(this.promptName),
       instructions: loadProjectInstructions(this.workplace.folder, warn),
@@ -64,9 +94,12 @@ export class AgentFactory {
     return new Conversation(new EventLog(conversations, from), this.workplace, this.toolbox, {
       prefix,
       policy: this.policy,
+      plans: this.plans,
       maxSteps: this.options.maxSteps ?? settings.get('maxSteps'),
       // What the model may not read is not read for it either.
-      autoContext: this.policy.deny.some(({ tool }) => tool === 'read_file') ? 0 : settings.get('autoContext'),
+      autoContext: [...this.policy.deny, ...saved.deny, ...saved.ask].some(({ tool }) => tool === 'read_file')
+        ? 0
+        : settings.get('autoContext'),
       attended,
     });
   }
@@ -86,4 +119,24 @@ export class AgentFactory {
   private systemPrompt(name: string): string {
     return loadSystemPrompt(this.project.folders.config, name, this.workplace.shell);
   }
+}
+
+function policyOf(settings: Settings, options: Options): Policy {
+  const permissions = new Permissions(settings);
+  const parsed = (texts: string[] = []) => texts.map((text) => parseRule(text, TOOL_NAMES));
+  return {
+    mode: options.permissionMode ?? settings.get('permissionMode'),
+    allow: parsed(options.allow),
+    deny: parsed(options.deny),
+    sandboxesAll: settings.get('sandbox.always'),
+    saved() {
+      const all = permissions.list();
+      const rules = (wanted: Action) =>
+        all
+          .filter(({ action }) => action === wanted)
+          .map(({ rule, scope }) => ({ ...parseRule(rule, TOOL_NAMES), isGlobal: scope === 'global' }));
+      return { allow: rules('allow'), ask: rules('ask'), deny: rules('deny') };
+    },
+    save: (rule) => permissions.set(formatRule(rule), 'allow', 'project'),
+  };
 }

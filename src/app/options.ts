@@ -44,7 +44,7 @@ export function addOptions(program: Command): void {
     .addOption(settingOption('--context-window <tokens>', 'remembered for the model', MODEL_SETTINGS.contextWindow))
     .addOption(settingOption('--permission-mode <mode>', SETTINGS.permissionMode.takes, SETTINGS.permissionMode))
     .option('--allow <rule>', 'run unasked: edit_file, run_command or "run_command(npm test)"; repeatable', repeated)
-    .option('--deny <rule>', 'never run; wins over --allow', repeated)
+    .option('--deny <rule>', 'never run; wins over every other rule', repeated)
     .addOption(new Option('-c, --continue', "go on with this project's latest conversation").conflicts('resume'))
     .option('-r, --resume <id>', 'go on with a conversation')
     .addOption(settingOption('--max-steps <count>', 'the most model calls in a turn', SETTINGS.maxSteps))

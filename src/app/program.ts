@@ -1,7 +1,11 @@
 // The command line. Each command's code loads only when it runs.
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { version } from '../../package.json';
-import { addOptions, countOption, type Options } from './options.ts';
+import { addOptions, type Options } from './options.ts';
+import { addGit } from './usage/git-usage.ts';
+import { addIndex } from './usage/index-usage.ts';
+import { addPermissions } from './usage/permission-usage.ts';
+import { addPlan } from './usage/plan-usage.ts';
 
 export function createProgram(): Command {
   const program = new Command('oaw')
@@ -50,78 +54,11 @@ export function createProgram(): Command {
 
   addIndex(program, options);
   addGit(program, options);
+  addPlan(program.command('plan').description('draft, approve and execute plans'), options);
+  addPermissions(program, options);
   addConfig(program.command('config').description('show and change settings'), options);
   addConversations(program.command('conversations').description("this project's conversations"), options);
   return program;
-}
-
-function addIndex(program: Command, options: () => Options): void {
-  const load = () => import('./commands/index.ts');
-  program
-    .command('index')
-    .description("build or sync the project's index")
-    .option('--rebuild', 'start clean')
-    .option('--no-vectors', 'leave out embedding')
-    .action(async (own) => (await load()).syncIndex(own, options()));
-  program
-    .command('search <query...>')
-    .description('find code by keywords, and by meaning where there are vectors')
-    .addOption(countOption('--limit <count>', 'the most results', 1000).default(10))
-    .action(async (words: string[], { limit }) => (await load()).searchIndex(words.join(' '), limit, options()));
-  program
-    .command('impact <file...>')
-    .description('the callers, dependents and tests that a change to files or symbols can reach')
-    .addOption(countOption('--depth <hops>', 'how far to follow; default 4', 100))
-    .action(async (targets: string[], { depth }) => (await load()).showImpact(targets, depth, options()));
-  program
-    .command('graph [target]')
-    .description('draw the project, a folder, a file or a symbol')
-    .addOption(
-      new Option('--format <format>', 'jsonl lists edges')
-        .choices(['ascii', 'mermaid', 'dot', 'jsonl'])
-        .default('ascii'),
-    )
-    .addOption(countOption('--depth <hops>', 'how far from the target to go', 5).default(1))
-    .addOption(countOption('--width <columns>', "default: the terminal's", 1000, 16))
-    .option('--impact', 'draw what a change to the target can reach')
-    .option('--ascii', 'use no character outside ASCII for boxes and lines')
-    .action(async (target: string | undefined, own) =>
-      (await import('./commands/graph.ts')).printGraph(target, own, options()),
-    );
-}
-
-function addGit(program: Command, options: () => Options): void {
-  const load = () => import('./commands/checkpoints.ts');
-  const reverting = (usage: string, description: string) =>
-    program
-      .command(usage)
-      .description(description)
-      .option('--dry-run', 'show what would change')
-      .addOption(new Option('--on-conflict <choice>', 'which side wins').choices(['mine', 'checkpoint', 'markers']));
-  program
-    .command('checkpoints')
-    .description("list the agent's changes, the newest first")
-    .action(async () => (await load()).listCheckpoints(options()));
-  reverting('undo [id]', "take back the last turn's changes, or one checkpoint's").action(async (id, own) => {
-    process.exitCode = await (await load()).revert('undo', id, own, options());
-  });
-  reverting('redo', 'take back the last undo').action(async (own) => {
-    process.exitCode = await (await load()).revert('redo', undefined, own, options());
-  });
-  program
-    .command('commit [message]')
-    .description("commit the agent's changes, and none of your own")
-    .option('--dry-run', 'list what would be committed')
-    .action(async (message, own) => (await load()).commitAgentChanges(message, own, options()));
-  program
-    .command('clone <url> [folder]')
-    .description('clone into a folder, or under it if it is not empty, and register the project')
-    .option('-b, --branch <name>', 'the branch to check out')
-    .option('--ssh-key <file>', 'the private key to sign in with')
-    .option('--user <name>', 'the name that goes with OAW_GIT_TOKEN')
-    .action(async (url, folder, own) => {
-      process.exitCode = await (await import('./commands/clone.ts')).runClone(url, folder, own, options());
-    });
 }
 
 function addConfig(config: Command, options: () => Options): void {

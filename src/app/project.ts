@@ -3,15 +3,20 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Checkpoints } from '../services/checkpoints/checkpoints.ts';
 import { UsageFailure } from '../services/errors.ts';
+import { typedPath } from '../services/files/paths.ts';
 import { repositoryOf } from '../services/git/repository.ts';
 import { ProjectIndex } from '../services/index/project-index.ts';
 import { ModelChooser } from '../services/models/model-chooser.ts';
+import { distrustProgramsIn } from '../services/processes/find-program.ts';
+import { Sandbox } from '../services/sandbox/sandbox.ts';
 import { type Folders, oawFolders } from '../services/settings/folders.ts';
 import { KeyStore } from '../services/settings/keys.ts';
 import { Settings } from '../services/settings/settings.ts';
 import { ConversationStore } from '../services/store/conversations.ts';
 import { type Database, openDatabase } from '../services/store/database.ts';
 import { type Project, ProjectRegistry } from '../services/store/projects.ts';
+import { gitPrograms } from '../services/trust/content.ts';
+import { Trust } from '../services/trust/trust.ts';
 import { modelOverrides, type Options } from './options.ts';
 
 export interface OpenProject extends Project {
@@ -24,11 +29,20 @@ export interface OpenProject extends Project {
 /** Opens a folder as a project, registering it if it is new. */
 export function openProject(directory = '.'): OpenProject {
   const root = realFolder(directory);
+  distrustProgramsIn(root);
   const folders = oawFolders();
   const database = openDatabase(folders.data);
   const project = new ProjectRegistry(database).register(root);
   const settings = new Settings(folders, project.id);
   return { ...project, folders, database, settings, conversations: new ConversationStore(database, project.id) };
+}
+
+/** The SSH command in a new clone is the one that oaw wrote for the user's key, so it needs no question. */
+export async function openClone(directory: string): Promise<OpenProject> {
+  const project = openProject(directory);
+  const programs = await gitPrograms(project.path);
+  createTrust(project).add(programs.filter(({ lines }) => lines.every((line) => line.startsWith('core.sshcommand '))));
+  return project;
 }
 
 /** The settings that apply in a folder, for commands that do no work there and so do not register it. */
@@ -54,9 +68,28 @@ export function createIndex({ id, path: root, folders, settings }: OpenProject, 
   return index;
 }
 
-export function createCheckpoints({ id, path: root, folders, settings }: OpenProject): Checkpoints {
+/** Where oaw keeps what it knows of one project. */
+export function dataFolderOf({ folders, id }: OpenProject): string {
+  return path.join(folders.data, 'projects', id);
+}
+
+export function createCheckpoints(project: OpenProject): Checkpoints {
+  const { settings } = project;
   const limits = () => ({ days: settings.get('checkpoints.days'), megabytes: settings.get('checkpoints.megabytes') });
-  return new Checkpoints(root, path.join(folders.data, 'projects', id, 'checkpoints.git'), limits);
+  return new Checkpoints(project.path, path.join(dataFolderOf(project), 'checkpoints.git'), limits);
+}
+
+export function createSandbox(root: string, settings: Settings): Sandbox {
+  const readable = (settings.get('sandbox.readable') ?? []).map((folder) => typedPath(folder));
+  return new Sandbox(root, {
+    image: settings.get('sandbox.dockerImage'),
+    readable,
+    ownFolders: Object.values(oawFolders()),
+  });
+}
+
+export function createTrust(project: OpenProject): Trust {
+  return new Trust(path.join(dataFolderOf(project), 'trust.json'));
 }
 
 export function createModelChooser(settings: Settings, options: Options): ModelChooser {

@@ -4,12 +4,13 @@ import path from 'node:path';
 import type { OpenedProject } from '../screens/workspace/project-space.ts';
 import { Workspace } from '../screens/workspace/workspace.ts';
 import { UsageFailure } from '../services/errors.ts';
+import { Permissions } from '../services/settings/permissions.ts';
 import { ProjectState } from '../services/store/project-state.ts';
 import { ProjectRegistry } from '../services/store/projects.ts';
 import { PromptHistory } from '../services/store/prompt-history.ts';
 import { AgentFactory } from './agent-factory.ts';
 import type { Options } from './options.ts';
-import { createModelChooser, folderFor, type OpenProject, openProject } from './project.ts';
+import { createModelChooser, folderFor, type OpenProject, openClone, openProject } from './project.ts';
 
 /** `oaw [PATH]`: starts the full-screen workspace. */
 export async function openWorkspace(target: string | undefined, options: Options): Promise<void> {
@@ -18,7 +19,9 @@ export async function openWorkspace(target: string | undefined, options: Options
     throw new UsageFailure('The workspace needs a terminal. For scripts, use: oaw --print "your request"');
   }
   const project = openProject(folder);
-  const first = forWorkspace(project, options);
+  const agent = new AgentFactory(project, options);
+  await agent.checkSandbox();
+  const first = forWorkspace(project, options, agent);
   const given = path.resolve(options.directory ?? '.', target ?? '.');
   const file = fs.statSync(given).isFile() ? first.folder.resolve(given).name : undefined;
 
@@ -26,6 +29,7 @@ export async function openWorkspace(target: string | undefined, options: Options
   const carried = { ...options, continue: false, resume: undefined, allow: [], permissionMode: undefined };
   const projects = {
     list: () => new ProjectRegistry(project.database).list(),
+    addClone: openClone,
     open: (other: string) => forWorkspace(openProject(other), carried),
   };
   const workspace = new Workspace(projects, first);
@@ -34,9 +38,12 @@ export async function openWorkspace(target: string | undefined, options: Options
   workspace.start(file);
 }
 
-function forWorkspace(project: OpenProject, options: Options): OpenedProject {
+function forWorkspace(
+  project: OpenProject,
+  options: Options,
+  agent = new AgentFactory(project, options),
+): OpenedProject {
   const { id, name, path: root, settings, database } = project;
-  const agent = new AgentFactory(project, options);
   return {
     id,
     name,
@@ -45,11 +52,15 @@ function forWorkspace(project: OpenProject, options: Options): OpenedProject {
     folder: agent.workplace.folder,
     index: agent.workplace.index,
     checkpoints: agent.workplace.checkpoints,
+    trust: agent.workplace.trust,
     state: new ProjectState(database, id),
     chooser: createModelChooser(settings, options),
     firstConversation: agent.requestedId(),
     conversations: {
       store: project.conversations,
+      plans: agent.plans.store,
+      permissions: new Permissions(settings),
+      background: agent.workplace.background,
       history: new PromptHistory(database, id),
       open: (from, warn) => agent.conversation(from, true, warn),
       systemPromptNames: () => agent.systemPromptNames(),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Share } from '../../src/agent/context/share.ts';
-import { CommandOutput } from '../../src/agent/tools/command-output.ts';
+import { CommandOutput } from '../../src/agent/tools/run/command-output.ts';
 
 function summary(...chunks) {
   const output = new CommandOutput();

@@ -5,9 +5,10 @@ import { Gate } from '../../src/agent/approvals/gate.ts';
 import { parseRule } from '../../src/agent/approvals/rules.ts';
 import { Toolbox } from '../../src/agent/tools/toolbox.ts';
 import { ProjectFolder } from '../../src/services/files/project-folder.ts';
+import { Trust } from '../../src/services/trust/trust.ts';
 import { createSandbox } from '../support/setup.js';
 
-const toolbox = new Toolbox('core', new ProjectFolder(import.meta.dirname, []));
+const toolbox = new Toolbox('core', { folder: new ProjectFolder(import.meta.dirname, []) });
 
 function gateWith({ allow = [], deny = [], mode = 'default', syntax = 'sh' } = {}) {
   const key = '-----BEGIN OPENSSH PRIVATE KEY-----\n';
@@ -16,8 +17,10 @@ function gateWith({ allow = [], deny = [], mode = 'default', syntax = 'sh' } = {
   fs.symlinkSync('.git', box.path('meta'));
   fs.symlinkSync(box.root, box.path('out'));
   const rules = (texts) => texts.map((text) => parseRule(text, toolbox.names));
-  const workplace = { folder: new ProjectFolder(box.project, [box.path('own')]), shell: { syntax } };
-  const gate = new Gate(workplace, { mode, allow: rules(allow), deny: rules(deny) });
+  const trust = new Trust(box.path('../trust.json'));
+  const workplace = { folder: new ProjectFolder(box.project, [box.path('own')]), shell: { syntax }, trust };
+  const saved = () => ({ allow: [], ask: [], deny: [] });
+  const gate = new Gate(workplace, { mode, allow: rules(allow), deny: rules(deny), saved });
   const judge = (name, args) => {
     const { target } = toolbox.resolve({ name, arguments: args });
     return gate.judge(target.tool, target.args, name);

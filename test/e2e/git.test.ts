@@ -106,6 +106,8 @@ describe('commits', () => {
     fs.chmodSync(box.path('.git/hooks/pre-commit'), 0o755);
     box.write('check.js', 'mine\n');
     await box.tool('edit_file', ROUNDING, ...ALLOWED);
+    expect((await box.run(['commit'])).stderr).toContain('oaw trust');
+    await box.run(['trust', '--yes']);
     expect((await box.run(['commit', 'Round it'])).stdout).toMatch(/^Committed \w+ Round it\n +src\/cart.js\n$/);
     await box.run(['config', 'set', 'autoCommit', 'true']);
     await box.tool('run_command', { command: 'echo x > made.txt' }, ...ALLOWED);

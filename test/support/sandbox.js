@@ -28,6 +28,12 @@ export class Sandbox {
     fs.writeFileSync(this.path(name), content);
   }
 
+  /** A shell script that can be run. */
+  script(name, body) {
+    this.write(name, `#!/bin/sh\n${body}\n`);
+    fs.chmodSync(this.path(name), 0o755);
+  }
+
   read(name) {
     return fs.readFileSync(this.path(name), 'utf8');
   }

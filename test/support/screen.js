@@ -116,7 +116,9 @@ export class Screen {
 
   /** Opens a file through the finder. */
   async open(name) {
-    await this.press(KEYS.ctrl('p'), name, '\r');
+    await this.press(KEYS.ctrl('p'), name);
+    await this.see(`› ${name}`);
+    await this.press('\r');
     await this.see(new RegExp(`━ .*\\[${name.split(/[/:]/).findLast((part) => /\D/.test(part))}`));
   }
 

@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { trustLines } from '../../services/trust/trust.ts';
 import type { Answer, Emit } from '../events.ts';
 import type { Preview } from '../tools/tool.ts';
 import type { Question } from './gate.ts';
@@ -38,7 +39,7 @@ export class Approvals {
         file: preview.file,
         preview: preview.diff?.lines.join('\n') ?? preview.text ?? '',
         format: preview.diff ? 'diff' : 'text',
-        details: question.push ?? preview.details,
+        details: [...(question.push ?? preview.details ?? []), ...trustNote(question)],
         reach: preview.reach,
         reason: question.reason,
         always: question.always && (question.always.prefix?.join(' ') ?? question.always.tool),
@@ -53,4 +54,8 @@ export class Approvals {
     resolve?.({ answer, reason });
     return resolve !== undefined;
   }
+}
+
+function trustNote({ trusts = [] }: Question): string[] {
+  return trusts.length ? ['', 'A yes also trusts this, until it changes.', ...trustLines(trusts)] : [];
 }

@@ -2,44 +2,81 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import { hasSecretName } from '../../services/files/secrets.ts';
-import { parseCommand } from '../../services/processes/parse-command.ts';
+import { type ParsedCommand, parseCommand } from '../../services/processes/parse-command.ts';
 import type { ShellSyntax } from '../../services/processes/shell.ts';
-import type { Verdict } from './gate.ts';
+import { gitPrograms, makefileIn, scriptsIn } from '../../services/trust/content.ts';
+import { digestOf, type Trustable } from '../../services/trust/trust.ts';
+import type { Question } from './gate.ts';
 import { alwaysPrefix, readOnlyPaths, runsDenied } from './programs.ts';
 import { COMMAND_TOOL, formatRule, type Rule, startsWith } from './rules.ts';
 
 const ALLOW_ALL = `--allow ${COMMAND_TOOL}`;
 const MAX_PATH_WORD = 255;
+const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 
-/** Judges a command line by its parts. `allow` and `deny` hold the rules for commands. */
-export async function checkCommand(
-  command: string,
-  syntax: ShellSyntax,
-  folder: ProjectFolder,
-  { allow, deny }: { allow: Rule[]; deny: Rule[] },
-): Promise<Verdict> {
-  const allowsAll = allow.some((rule) => !rule.prefix);
-  if (allowsAll && deny.length === 0) return { kind: 'allow' };
+/** One command line, judged by its parts. It is parsed only if an answer depends on them. */
+export class CommandCheck {
+  private parsing?: Promise<ParsedCommand>;
 
-  const { parts, hazard } = await parseCommand(command, syntax);
-  const broken = deny.find((rule) => parts.some((words) => runsDenied(words, rule.prefix ?? [])));
-  if (broken) return { kind: 'deny', rule: formatRule(broken) };
-  if (allowsAll) {
-    const hidden = hazard?.includes('parsed') || parts.some((words) => /[$`%{*?]/.test(words[0] ?? ''));
-    return hidden ? { kind: 'ask', reason: 'it cannot be checked against the deny rules' } : { kind: 'allow' };
+  constructor(
+    private readonly command: string,
+    private readonly syntax: ShellSyntax,
+    private readonly folder: ProjectFolder,
+  ) {}
+
+  /** The first that covers any part, by any ordinary spelling. */
+  async ruleThatFits(rules: Rule[]): Promise<Rule | undefined> {
+    const { parts } = rules.some(({ prefix }) => prefix) ? await this.parsed() : { parts: [] };
+    return rules.find(({ prefix }) => !prefix || parts.some((words) => runsDenied(words, prefix)));
   }
 
-  const folders = workingFolders(parts);
-  const reason = hazard ?? parts.map((words) => sensitiveWord(words, folders, folder)).find(Boolean);
-  if (reason) return { kind: 'ask', reason, option: ALLOW_ALL };
-  const open = parts.filter((words) => {
-    const isAllowed = allow.some((rule) => startsWith(words, rule.prefix ?? []));
-    return !isAllowed && !isReadOnly(words, folders, folder);
-  });
-  return open.length === 0 ? { kind: 'allow' } : question(open);
+  /** Which programs it runs cannot be told. */
+  async isObscure(): Promise<boolean> {
+    const { parts, hazard } = await this.parsed();
+    return hazard?.includes('parsed') || parts.some((words) => /[$`%{*?]/.test(words[0] ?? ''));
+  }
+
+  /** Undefined when every part is allowed by a prefix, or only reads. */
+  async question(allow: Rule[]): Promise<Question | undefined> {
+    const { folder } = this;
+    const { parts, hazard } = await this.parsed();
+    const folders = workingFolders(parts);
+    const reason = hazard ?? parts.map((words) => sensitiveWord(words, folders, folder)).find(Boolean);
+    if (reason) return { kind: 'ask', reason, option: ALLOW_ALL };
+    const open = parts.filter((words) => !isCovered(words, allow) && !isReadOnly(words, folders, folder));
+    return open.length ? question(open) : undefined;
+  }
+
+  /** What in the repository decides the code that it runs. Parts that the rules `given` cover are the user's own word. */
+  async reliances(given: Rule[]): Promise<Trustable[]> {
+    const { parts } = await this.parsed();
+    const open = parts.filter((words) => !isCovered(words, given));
+    const using = (programs: string[]) =>
+      open.filter((words) => programs.some((program) => runsDenied(words, [program])));
+    const places = [...new Set(workingFolders(parts))].flatMap((from) => this.folder.locate(from) ?? []);
+    const found = places.map(async ({ real, name }) => {
+      const prefix = name === '.' ? '' : `${name}/`;
+      const isStatusOnly = using(['git']).every((words) => words[1] === 'status');
+      return [
+        ...(using(PACKAGE_MANAGERS).length ? scriptsIn(real, prefix) : []),
+        ...(using(['make']).length ? makefileIn(real, prefix) : []),
+        ...(using(['git']).length ? await gitPrograms(real, isStatusOnly) : []),
+      ];
+    });
+    return [...new Map((await Promise.all(found)).flat().map((item) => [digestOf(item), item])).values()];
+  }
+
+  private parsed(): Promise<ParsedCommand> {
+    this.parsing ??= parseCommand(this.command, this.syntax);
+    return this.parsing;
+  }
 }
 
-function question(open: string[][]): Verdict {
+function isCovered(words: string[], rules: Rule[]): boolean {
+  return rules.some((rule) => startsWith(words, rule.prefix ?? []));
+}
+
+function question(open: string[][]): Question {
   const prefixes = open.map(alwaysPrefix);
   const rules = open.map((words, index) => ({ tool: COMMAND_TOOL, prefix: prefixes[index] ?? words }));
   const written = [...new Set(rules.map(formatRule))];

@@ -1,9 +1,12 @@
 import { UsageFailure } from '../../services/errors.ts';
+import { quotedWords } from '../../services/text/quoting.ts';
 
 /** Covers one tool; for commands, only those that start with `prefix`, if there is one. */
 export interface Rule {
   tool: string;
   prefix?: string[];
+  /** It was saved for all projects, and so perhaps before this one was seen. */
+  isGlobal?: boolean;
 }
 
 export const COMMAND_TOOL = 'run_command';
@@ -18,13 +21,14 @@ export function parseRule(text: string, tools: string[]): Rule {
   if (inner === undefined) return { tool };
   if (tool !== COMMAND_TOOL) throw new UsageFailure(`"${text}" is not a rule: only ${COMMAND_TOOL} takes words.`);
   // A prefix needs no wildcard, but other agents' rules end in one.
-  const words = inner.replace(/[: ]\*\s*$/, '').match(/"[^"]*"|'[^']*'|\S+/g);
-  if (!words || inner.trim() === '*') throw new UsageFailure(`"${text}" names no command. For all, write ${tool}.`);
-  return { tool, prefix: words.map((word) => word.replace(/^(["'])(.*)\1$/s, '$2')) };
+  const words = quotedWords(inner.replace(/[: ]\*\s*$/, ''));
+  if (words.length === 0 || inner.trim() === '*')
+    throw new UsageFailure(`"${text}" names no command. For all, write ${tool}.`);
+  return { tool, prefix: words };
 }
 
 export function formatRule({ tool, prefix }: Rule): string {
-  const words = prefix?.map((word) => (/\s/.test(word) ? JSON.stringify(word) : word));
+  const words = prefix?.map((word) => (/[\s"']|^$/.test(word) ? `"${word.replaceAll('"', `"'"'"`)}"` : word));
   return words ? `${tool}(${words.join(' ')})` : tool;
 }
 

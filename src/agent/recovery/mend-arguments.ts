@@ -1,5 +1,6 @@
 import type { ParameterSchema, ToolSchema } from '../../services/models/types.ts';
 import { isRecord } from '../../services/records.ts';
+import { quoted, quotedWords } from '../../services/text/quoting.ts';
 import { findParameterName } from './aliases.ts';
 import { CutOff } from './cursor.ts';
 import { parseLiteral } from './literal.ts';
@@ -66,8 +67,10 @@ function coerce(field: string, value: unknown, property: ParameterSchema): unkno
       ? text.trim().replace(/[\b\f\n\r\t]/g, (c) => `\\${ESCAPE_LETTERS[c]}`)
       : text;
   }
+  if (field === 'args' && Array.isArray(value))
+    return value.map((word) => (typeof word === 'number' ? String(word) : word));
   if (typeof value !== 'string') return value;
-  if (property.type === 'array' && !value.trim().startsWith('[')) return value.split(',').map((one) => one.trim());
+  if (property.type === 'array' && !value.trim().startsWith('[')) return asList(field, value);
   try {
     return parseLiteral(value) ?? undefined;
   } catch {
@@ -75,10 +78,15 @@ function coerce(field: string, value: unknown, property: ParameterSchema): unkno
   }
 }
 
+function asList(field: string, text: string): string[] {
+  if (field === 'args') return quotedWords(text);
+  return field === 'files' ? text.split(',').map((one) => one.trim()) : [text];
+}
+
 function asText(field: string, value: unknown): unknown {
   if (typeof value === 'number' || typeof value === 'boolean') return String(value);
   if (field === 'content' && isRecord(value)) return `${JSON.stringify(value, null, 2)}\n`;
   if (field !== 'command' || !Array.isArray(value) || value.some((word) => typeof word !== 'string')) return value;
   if (value.length === 1) return value[0];
-  return value.map((word) => (/^[\w./=:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(' ');
+  return quoted(value);
 }

@@ -1,7 +1,7 @@
 import type { Origin } from '../../services/checkpoints/change.ts';
 import { messageOf } from '../../services/errors.ts';
 import { randomId } from '../../services/ids.ts';
-import { oneLine } from '../../services/text/wording.ts';
+import { linesOf, oneLine } from '../../services/text/wording.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { Gate, Question } from '../approvals/gate.ts';
 import type { History } from '../context/history.ts';
@@ -9,13 +9,16 @@ import type { Share } from '../context/share.ts';
 import type { Emit, ToolResultEvent } from '../events.ts';
 import { Consequences } from './edit/consequences.ts';
 import { Recorder } from './recorder.ts';
-import type { Preview, ToolContext, Workplace } from './tool.ts';
+import type { Preview, RunContext, ToolContext, Workplace } from './tool.ts';
 import type { ResolvedCall } from './toolbox.ts';
 
 type Target = NonNullable<ResolvedCall['target']>;
+type Call = Target & { id: string; calledAs: string };
 type Outcome = Omit<ToolResultEvent, 'type' | 'id'>;
 
 export const INTERRUPTED = 'Interrupted before it finished.';
+const BLOCKED_LINES = 8;
+const BLOCKED = '[The sandbox may have blocked this: it has no network, and only the project and /tmp can be written]';
 
 /** Takes every call through the gate and, if it passes, runs it. */
 export class CallRunner {
@@ -38,76 +41,131 @@ export class CallRunner {
     let outcome: Outcome = { ok: false, output: call.problem ?? '' };
     try {
       signal.throwIfAborted();
-      if (call.target) outcome = await this.judgeAndRun(id, call.name, call.target, context);
+      if (call.target) outcome = await this.judgeAndRun({ ...call.target, id, calledAs: call.name }, context);
     } catch (error) {
       outcome = { ok: false, output: signal.aborted ? INTERRUPTED : messageOf(error) };
     }
     return { type: 'tool_result', id, ...outcome };
   }
 
-  private async judgeAndRun(id: string, calledAs: string, target: Target, context: ToolContext): Promise<Outcome> {
-    const { tool, args } = target;
-    let approved: Preview | undefined;
+  private async judgeAndRun(call: Call, context: ToolContext): Promise<Outcome> {
+    const { tool, args } = call;
+    /** What the user's yes rested on. */
+    let approved: string | undefined;
     let consequences: Consequences | undefined;
-    // An answer covers the files as they were previewed, so after each one they are looked at again.
+    // An answer covers things as they were previewed, so after each one they are looked at again.
     for (;;) {
-      const verdict = await this.gate.judge(tool, args, calledAs);
-      if (verdict.kind === 'deny') return this.denial(`The rule ${verdict.rule} forbids this call.`);
+      const verdict = await this.gate.judge(tool, args, call.calledAs);
+      if (verdict.kind === 'deny') return this.denial(verdict.why);
+      const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };
       const preview = await tool.preview(args, context).catch((error): Preview => {
         // Why a call on a secret file fails would tell something of its content.
-        if (verdict.kind === 'ask' && verdict.secret) return { title: `Let ${tool.name} read ${verdict.secret}` };
+        if (question.secret) return { title: `Let ${tool.name} read ${question.secret}` };
         throw error;
       });
-      // A yes to a push covers the commits that were shown.
-      if (verdict.kind === 'ask' && verdict.push) preview.basis = verdict.push.join();
-      const changed = approved !== undefined && approved.basis !== preview.basis;
+      const basis = JSON.stringify([preview.basis, preview.text, question.push, verdict.isSandboxed ?? false]);
+      const changed = approved !== undefined && (approved !== basis || Boolean(question.trusts?.length));
       if (preview.basis !== consequences?.basis) consequences = Consequences.of(preview, context);
       if (!changed && (approved || verdict.kind === 'allow')) {
         // The files may change while the index is waited for, too.
         if (await consequences?.study()) continue;
-        const mayPush = verdict.kind === 'ask' && verdict.push !== undefined;
-        return this.carryOut(target, preview, consequences, { ...context, mayPush });
+        const cleared = {
+          ...context,
+          mayPush: question.push !== undefined,
+          isRead: verdict.isRead,
+          isSandboxed: verdict.isSandboxed,
+        };
+        const outcome = await this.carryOut(call, preview, cleared, consequences);
+        const isBlocked =
+          verdict.isSandboxed &&
+          !outcome.ok &&
+          !context.signal.aborted &&
+          context.sandbox.mayHaveBlocked(outcome.output);
+        return isBlocked ? this.offerOutside(call, preview, outcome, context) : outcome;
       }
 
-      const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };
       if (!this.approvals) return this.unanswerable(preview, question);
-      preview.reach = await consequences?.reach();
-      const asked = changed
-        ? { ...question, reason: `${question.push ? 'the commits' : 'the file'} changed after the last preview` }
-        : question;
-      const { answer, reason } = await this.approvals.ask(
-        { id, name: tool.name, args },
-        preview,
-        asked,
-        context.signal,
-      );
-      if (answer === 'no') {
-        return {
-          ok: false,
-          denied: true,
-          output: `Denied by the user${reason ? `: ${reason}` : '. Do not try it again.'}`,
-        };
-      }
-      if (answer === 'always' && question.always) this.gate.grant(question.always);
-      approved = preview;
+      const shown = {
+        ...preview,
+        title: preview.title + (verdict.isSandboxed ? ', in the sandbox' : ''),
+        reach: await consequences?.reach(),
+      };
+      const reason = changed ? `${preview.file ? 'the file' : 'it'} changed after the last preview` : question.reason;
+      const refusal = await this.ask(this.approvals, call, shown, { ...question, reason }, context.signal);
+      if (refusal) return refusal;
+      approved = basis;
     }
   }
 
+  /** Gives the result for a no. */
+  private async ask(
+    approvals: Approvals,
+    { id, tool, args }: Call,
+    preview: Preview,
+    question: Question,
+    signal: AbortSignal,
+  ) {
+    const { answer, reason } = await approvals.ask({ id, name: tool.name, args }, preview, question, signal);
+    if (answer === 'no')
+      return {
+        ok: false,
+        denied: true,
+        output: `Denied by the user${reason ? `: ${reason}` : '. Do not try it again.'}`,
+      };
+    if (answer !== 'yes' && question.always)
+      this.gate.grant(question.always, answer === 'project' ? 'project' : 'conversation');
+    this.workplace.trust.add(question.trusts ?? []);
+    return undefined;
+  }
+
+  /** No rule covers a run outside the sandbox. */
+  private async offerOutside(call: Call, preview: Preview, blocked: Outcome, context: ToolContext): Promise<Outcome> {
+    if (!this.approvals) {
+      this.emit({
+        type: 'notice',
+        level: 'warning',
+        text: `The sandbox may have blocked \`${oneLine(preview.text ?? preview.title, 200)}\`.`,
+      });
+      return { ...blocked, output: `${blocked.output}\n${BLOCKED}` };
+    }
+    const details = [
+      ...(preview.details ?? []),
+      '',
+      'In the sandbox it said:',
+      ...linesOf(blocked.output).slice(-BLOCKED_LINES),
+    ];
+    const offer = { ...preview, title: 'Run it again, outside the sandbox', details };
+    const refusal = await this.ask(
+      this.approvals,
+      call,
+      offer,
+      { kind: 'ask', reason: 'it would have all your rights' },
+      context.signal,
+    );
+    if (refusal) return { ...blocked, denied: true, output: `${blocked.output}\n${BLOCKED}\n${refusal.output}` };
+    const verdict = await this.gate.judge(call.tool, call.args, call.calledAs);
+    if (verdict.kind === 'deny') return this.denial(verdict.why);
+    const isSame = (await call.tool.preview(call.args, context)).text === preview.text;
+    return isSame ? this.carryOut(call, preview, context) : this.denial('The command changed after its preview.');
+  }
+
   private async carryOut(
-    { tool, args }: Target,
-    { title, text, file, diff }: Preview,
-    consequences: Consequences | undefined,
-    context: ToolContext & { mayPush: boolean },
+    { tool, args }: Call,
+    preview: Preview,
+    context: Omit<RunContext, 'change'>,
+    consequences?: Consequences,
   ): Promise<Outcome> {
+    const { title, text, file, diff } = preview;
     context.signal.throwIfAborted();
     this.emit({ type: 'phase', phase: 'running' });
     const recorder = new Recorder(this.workplace, this.origin, text ? `Run ${oneLine(text, 200)}` : title, this.emit);
     const run = () => tool.run(args, { ...context, change: recorder.change });
-    const result = await (tool.effect === 'execute' ? recorder.watching(run) : run());
-    if (tool.effect === 'read') return { ...result, file, diff };
-    // A command names no paths, and may have changed anything.
-    const paths = tool.reach(args).paths?.map((path) => context.folder.resolve(path).name);
-    context.index.changed(paths);
+    const scope = tool.reach(args, context);
+    if (context.isRead || tool.effect === 'read' || scope.isOwnProcess) return run();
+    const paths = scope.paths?.map((path) => context.folder.resolve(path).name);
+    const result = await (tool.effect === 'edit' ? run() : recorder.watching(paths ?? [], run));
+    // A command may have changed anything.
+    context.index.changed(tool.effect === 'edit' ? paths : undefined);
     const output = [result.output, ...((await consequences?.looseEnds(paths)) ?? [])].join('\n');
     return { ...result, output, file, diff, reach: await consequences?.reach(), ...(await recorder.finish()) };
   }

@@ -8,6 +8,7 @@ import { hunkLines, PLAIN_DIFF, parseDiff } from '../../services/git/diffs.ts';
 import { Git } from '../../services/git/git.ts';
 import { commitsOf } from '../../services/git/history.ts';
 import { operationOf, statusOf, workTreeOf } from '../../services/git/status.ts';
+import { gitPrograms } from '../../services/trust/content.ts';
 import { fitted, fittedSections } from './code/code-tool.ts';
 import { stampOf } from './file-state.ts';
 import { requiredText } from './schema.ts';
@@ -113,7 +114,8 @@ const gitCommit = defineTool({
   effect: 'execute',
   cue: /\bcommit\b/i,
   schema: z.object({ message: requiredText, files: z.array(requiredText).check(z.minLength(1)) }),
-  reach: ({ files }) => ({ paths: files }),
+  reach: ({ files }) => ({ paths: files, standsFor: ['git', 'commit'] }),
+  reliesOn: ({ folder }) => gitPrograms(folder.root),
   async preview({ message, files }, context) {
     const { names } = await changedFiles(files, context);
     const basis = files.map((file) => stampOf(context.folder.resolve(file))).join();

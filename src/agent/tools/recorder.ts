@@ -23,9 +23,9 @@ export class Recorder {
   };
 
   /** For a tool that may change anything. */
-  async watching<Result>(work: () => Promise<Result>): Promise<Result> {
+  async watching<Result>(files: string[], work: () => Promise<Result>): Promise<Result> {
     const lost = (error: unknown) => this.warn(`This command has no checkpoint: ${messageOf(error)}`);
-    const finish = await this.workplace.checkpoints.watch(this.origin, this.title).catch(lost);
+    const finish = await this.workplace.checkpoints.watch(this.origin, this.title, files).catch(lost);
     try {
       return await work();
     } finally {

@@ -13,7 +13,7 @@ export function schemaOf(tool: Pick<Tool, 'name' | 'description' | 'schema'>): T
   const full = z.toJSONSchema(tool.schema, { io: 'input' });
   const properties = Object.entries(full.properties as Record<string, ParameterSchema>).map(([name, property]) => {
     const { type, description, enum: values, items } = property;
-    return [name, { type, description, enum: values, items: items && { type: items.type } }];
+    return [name, { type, description, enum: values, items: items && { type: items.type ?? 'object' } }];
   });
   const parameters = { type: 'object', properties: Object.fromEntries(properties), required: full.required } as const;
   const schema = { name: tool.name, description: tool.description, parameters };

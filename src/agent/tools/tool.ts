@@ -3,10 +3,15 @@ import type { Checkpoints, Intent } from '../../services/checkpoints/checkpoints
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { Shell } from '../../services/processes/shell.ts';
+import type { Sandbox } from '../../services/sandbox/sandbox.ts';
 import type { Diff } from '../../services/text/diff.ts';
+import type { Trust, Trustable } from '../../services/trust/trust.ts';
+import type { Tavily } from '../../services/web/tavily.ts';
 import type { History, Seen } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
 import type { Reach } from '../events.ts';
+import type { Step } from '../plan/plan.ts';
+import type { Background } from './run/background.ts';
 
 /** Where tools work. */
 export interface Workplace {
@@ -15,6 +20,11 @@ export interface Workplace {
   checkpoints: Checkpoints;
   autoCommit: boolean;
   shell: Shell;
+  sandbox: Sandbox;
+  trust: Trust;
+  background: Background;
+  /** Undefined unless it is switched on and has a key. */
+  web?: Tavily;
   commandTimeoutMs: number;
 }
 
@@ -30,6 +40,23 @@ export interface RunContext extends ToolContext {
   change(intents: Intent[], write: () => void): void;
   /** The user has said yes to a push in this call. */
   mayPush?: boolean;
+  isSandboxed?: boolean;
+  /** The gate let it pass as a call that only reads. */
+  isRead?: boolean;
+}
+
+/** What a call would touch, for the gate. */
+export interface Scope {
+  paths?: string[];
+  command?: string;
+  /** The command stands for a list of arguments, in POSIX quoting. */
+  isQuoted?: boolean;
+  /** The command that does the same. A rule against that holds for the tool too. */
+  standsFor?: string[];
+  /** Why it asks, for a call that only reads but sends something away. */
+  sends?: string;
+  /** It acts only on a process that the agent has started. */
+  isOwnProcess?: boolean;
 }
 
 /** A file's text before a call and after it. One that is deleted or moved away is left empty. */
@@ -58,6 +85,8 @@ export interface ToolResult {
   ok: boolean;
   output: string;
   seen?: Seen;
+  /** A plan, whose submission ends the turn. */
+  steps?: Step[];
 }
 
 export interface Tool<Args = Record<string, unknown>> {
@@ -68,8 +97,13 @@ export interface Tool<Args = Record<string, unknown>> {
   effect: 'read' | 'edit' | 'execute';
   /** For a tool outside the core: requests that call for it. */
   cue?: RegExp;
-  /** The paths and the shell command that a call names, for the gate. */
-  reach(args: Args): { paths?: string[]; command?: string };
+  /** The default is that it is. */
+  isAvailable?(workplace: Workplace): boolean;
+  reach(args: Args, workplace: Workplace): Scope;
+  /** For a tool whose effect depends on the call. */
+  onlyReads?(args: Args, workplace: Workplace): Promise<boolean>;
+  /** What in the repository decides the code that it runs. */
+  reliesOn?(workplace: Workplace): Promise<Trustable[]>;
   /** Both throw a `Failure` whose message is for the model. */
   preview(args: Args, context: ToolContext): Promise<Preview>;
   run(args: Args, context: RunContext): Promise<ToolResult>;

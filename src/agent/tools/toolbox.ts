@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { RawCall, ToolSchema } from '../../services/models/types.ts';
+import { submitPlan } from '../plan/submit-plan.ts';
 import { findToolName } from '../recovery/aliases.ts';
 import { mendArguments } from '../recovery/mend-arguments.ts';
 import { mendPath } from '../recovery/mend-path.ts';
@@ -16,19 +16,37 @@ import { grep } from './grep.ts';
 import { listFiles } from './list-files.ts';
 import { moveFile } from './move-file.ts';
 import { readFile } from './read-file.ts';
-import { runCommand } from './run-command.ts';
+import { CHECK_TOOLS } from './run/checks.ts';
+import { PROCESS_TOOLS } from './run/process-tools.ts';
+import { PROGRAM_TOOLS } from './run/programs.ts';
+import { runCommand } from './run/run-command.ts';
 import { requiredText, schemaOf, signatureOf } from './schema.ts';
-import type { Tool } from './tool.ts';
+import { SQL_TOOLS } from './sql-tools.ts';
+import type { Tool, Workplace } from './tool.ts';
+import { WEB_TOOLS } from './web-tools.ts';
 import { writeFile } from './write-file.ts';
 
 const CORE = [readFile, writeFile, editFile, grep, listFiles, runCommand, searchCodebase];
-const OTHERS = [appendFile, deleteFile, moveFile, ...PROJECT_TOOLS, ...GRAPH_TOOLS, getCodeReviewContext, ...GIT_TOOLS];
+const OTHERS = [
+  appendFile,
+  deleteFile,
+  moveFile,
+  ...PROJECT_TOOLS,
+  ...GRAPH_TOOLS,
+  getCodeReviewContext,
+  ...GIT_TOOLS,
+  ...CHECK_TOOLS,
+  ...PROGRAM_TOOLS,
+  ...PROCESS_TOOLS,
+  ...SQL_TOOLS,
+  ...WEB_TOOLS,
+];
 
-const USE_TOOL = {
-  name: 'use_tool',
-  description: `Call one of: ${OTHERS.map((tool) => tool.name).join(', ')}`,
-  schema: z.object({ name: requiredText, arguments: z.optional(z.looseObject({})) }),
-};
+const USE_TOOL = 'use_tool';
+const USE_TOOL_SCHEMA = z.object({ name: requiredText, arguments: z.optional(z.looseObject({})) });
+
+/** Those that a rule may name, whether or not they are available here. */
+export const TOOL_NAMES = [...[...CORE, ...OTHERS].map((tool) => tool.name), USE_TOOL];
 
 /** A call after mending. It has either a `target` to run or a `problem` to tell the model. */
 export interface ResolvedCall {
@@ -43,27 +61,34 @@ export interface ResolvedCall {
 }
 
 export class Toolbox {
-  readonly tools = [...CORE, ...OTHERS];
-  readonly names = [...this.tools, USE_TOOL].map((tool) => tool.name);
+  readonly tools: Tool[];
+  readonly names: string[];
   /** The schemas sent with each request. */
   readonly offered: ToolSchema[];
+  private readonly others: Tool[];
+  private readonly useTool;
 
   constructor(
     private readonly selection: 'core' | 'all',
-    private readonly folder: ProjectFolder,
+    private readonly workplace: Workplace,
   ) {
-    this.offered = (selection === 'all' ? this.tools : [...CORE, USE_TOOL]).map(schemaOf);
+    this.others = OTHERS.filter((tool) => tool.isAvailable?.(workplace) ?? true);
+    const description = `Call one of: ${this.others.map((tool) => tool.name).join(', ')}`;
+    this.useTool = { name: USE_TOOL, description, schema: USE_TOOL_SCHEMA };
+    this.tools = [...CORE, ...this.others];
+    this.names = [...this.tools.map((tool) => tool.name), USE_TOOL];
+    this.offered = (selection === 'all' ? this.tools : [...CORE, this.useTool]).map(schemaOf);
   }
 
   isTool(name: string): boolean {
-    return findToolName(name, this.names) !== undefined;
+    return findToolName(name, [...this.names, submitPlan.name]) !== undefined;
   }
 
   /** Mends a call's name and arguments, and checks them. */
   resolve(call: RawCall): ResolvedCall {
-    const name = findToolName(call.name, this.names);
-    const tool = this.tools.find((known) => known.name === name);
-    const definition = name === USE_TOOL.name ? USE_TOOL : tool;
+    const name = findToolName(call.name, [...this.names, submitPlan.name]);
+    const tool = [...this.tools, submitPlan].find((known) => known.name === name);
+    const definition = name === USE_TOOL ? this.useTool : tool;
     if (!definition) {
       const problem = `There is no tool "${call.name}". The tools are: ${this.names.join(', ')}.`;
       return {
@@ -80,7 +105,7 @@ export class Toolbox {
       const field = String(issue.path[0]);
       problems.push(field in args ? `${field} has a wrong value` : `${field} is missing`);
     }
-    if (typeof args.path === 'string') args.path = mendPath(args.path, this.folder);
+    if (typeof args.path === 'string') args.path = mendPath(args.path, this.workplace.folder);
     const resolved = { name: definition.name, arguments: args, valid: problems.length === 0, tool };
     if (!resolved.valid)
       return { ...resolved, problem: `Wrong call: ${problems.join('; ')}. Use ${signatureOf(schema)}` };
@@ -93,7 +118,7 @@ export class Toolbox {
 
   /** A line for each tool behind `use_tool` that a request seems to call for. */
   hintsFor(request: string): string[] {
-    const called = this.selection === 'all' ? [] : OTHERS.filter((tool) => tool.cue?.test(request));
+    const called = this.selection === 'all' ? [] : this.others.filter((tool) => tool.cue?.test(request));
     return called.map((tool) => `use_tool has ${signatureOf(schemaOf(tool))}`);
   }
 }

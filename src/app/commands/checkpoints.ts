@@ -8,8 +8,9 @@ import { Failure } from '../../services/errors.ts';
 import { hasSecretName } from '../../services/files/secrets.ts';
 import { showControls } from '../../services/text/safe-text.ts';
 import { count, localTime, oneLine } from '../../services/text/wording.ts';
+import { gitPrograms } from '../../services/trust/content.ts';
 import type { Options } from '../options.ts';
-import { createCheckpoints, openProject } from '../project.ts';
+import { createCheckpoints, createTrust, openProject } from '../project.ts';
 import { EXIT, print, printError, printJson, printList } from '../stdio.ts';
 
 export interface RevertOptions {
@@ -79,15 +80,13 @@ export async function commitAgentChanges(
   own: RevertOptions,
   options: Options,
 ): Promise<void> {
-  const {
-    files,
-    leftOut,
-    message: suggested,
-    commit,
-  } = await agentCommit(createCheckpoints(openProject(options.directory)));
+  const project = openProject(options.directory);
+  const { files, leftOut, message: suggested, commit } = await agentCommit(createCheckpoints(project));
   for (const { path, reason } of leftOut) printError(`${path} is left out: ${reason}.`);
   if (files.length === 0) throw new Failure('The agent has no changes that can be committed.');
   const message = given?.trim() || suggested;
+  if (!own.dryRun && createTrust(project).lacking(await gitPrograms(project.path)).length)
+    throw new Failure('This repository names hooks or programs that a commit would run. Look at them with: oaw trust');
   const made = own.dryRun ? undefined : await commit(message);
   if (options.json)
     printJson({ commit: made?.split(' ')[0], message, files: files.map(({ path }) => path), leftOut }, 2);

@@ -1,10 +1,11 @@
 // `oaw clone`.
 import { Failure } from '../../services/errors.ts';
-import { cloneTransfer, typedPath } from '../../services/git/clone.ts';
+import { typedPath } from '../../services/files/paths.ts';
+import { cloneTransfer } from '../../services/git/clone.ts';
 import { ANY_USER, isHttp, SignInFailure } from '../../services/git/credentials.ts';
 import { runTransfer, runTransferAttached } from '../../services/git/transfer.ts';
 import type { Options } from '../options.ts';
-import { openProject } from '../project.ts';
+import { openClone } from '../project.ts';
 import { EXIT, interruption, ProgressLine, print, printError, printJson } from '../stdio.ts';
 
 interface CloneOptions {
@@ -38,7 +39,7 @@ export async function runClone(url: string, folder = '.', own: CloneOptions, opt
   } finally {
     progress.clear();
   }
-  const { id, name, path } = openProject(transfer.target);
+  const { id, name, path } = await openClone(transfer.target);
   if (options.json) printJson({ id, name, path }, 2);
   else print(path);
   if (process.stderr.isTTY) printError('Open it by running oaw in that folder.');

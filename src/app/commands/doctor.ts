@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { Failure, messageOf } from '../../services/errors.ts';
 import { shownUrl } from '../../services/models/address.ts';
 import { modelWarnings, spillAdvice } from '../../services/models/advice.ts';
@@ -10,7 +11,7 @@ import type { Settings } from '../../services/settings/settings.ts';
 import { openDatabase } from '../../services/store/database.ts';
 import { count, grouped } from '../../services/text/wording.ts';
 import type { Options } from '../options.ts';
-import { createModelChooser, settingsIn } from '../project.ts';
+import { createModelChooser, createSandbox, settingsIn } from '../project.ts';
 import { EXIT, printList } from '../stdio.ts';
 
 interface Check {
@@ -45,6 +46,7 @@ export async function runDoctor(options: Options): Promise<number> {
   await check('Search', async () => [(await import('@vscode/ripgrep')).rgPath]);
   if ((await check('Data', examineData)) && (await check('Settings', () => examineSettings(settings())))) {
     await check('Shell', () => examineShell(settings()));
+    await check('Sandbox', () => examineSandbox(settings(), options));
     const chooser = () => createModelChooser(settings(), options);
     if (await check('Server', () => examineServer(chooser()))) await check('Model', () => examineModel(chooser()));
   }
@@ -63,6 +65,18 @@ function examineNode(): Finding {
   return process.platform === 'win32' && lacksKeys
     ? [node, 'Paste and Shift+Tab need 22.17+ or 24.2+ on Windows']
     : [node];
+}
+
+/** Having none is no fault until it is asked for. */
+async function examineSandbox(settings: Settings, { directory = '.' }: Options): Promise<Finding> {
+  const sandbox = createSandbox(fs.realpathSync(directory), settings);
+  try {
+    await sandbox.require();
+    return [sandbox.name];
+  } catch (error) {
+    if (settings.get('sandbox.always') || settings.get('permissionMode') === 'auto') throw error;
+    return [`${messageOf(error)} Mode auto needs one.`];
+  }
 }
 
 function examineData(): Finding {

@@ -17,7 +17,8 @@ const TYPICAL_ROOM = 0.8;
 
 /** `oaw tool`. Gives the exit status. */
 export async function runTool(name: string | undefined, json = '{}', options: Options): Promise<number> {
-  const { toolbox, workplace, policy } = new AgentFactory(openProject(options.directory), options);
+  const agent = new AgentFactory(openProject(options.directory), options);
+  const { toolbox, workplace, policy } = agent;
   if (!name) {
     const tools = toolbox.tools.map((tool) => ({ ...schemaOf(tool), effect: tool.effect }));
     printList(tools, options.json, (tool) => [tool.effect, signatureOf(tool)]);
@@ -26,6 +27,7 @@ export async function runTool(name: string | undefined, json = '{}', options: Op
   const call = toolbox.resolve({ name, arguments: parseArguments(json) });
   if (!toolbox.isTool(name)) throw new UsageFailure(call.problem);
 
+  await agent.checkSandbox();
   const signal = interruption();
   const share = shareOf((options.contextWindow ?? DEFAULT_WINDOW) * TYPICAL_ROOM, new TokenMeter());
   const runner = new CallRunner(
@@ -36,7 +38,7 @@ export async function runTool(name: string | undefined, json = '{}', options: Op
     createPrinter('json'),
   );
   const { ok, output, denied, uncovered } = await runner.run('call', call, share, signal);
-  workplace.index.close();
+  await agent.close();
   if (options.json) printJson({ ok, output }, 2);
   else print(output);
   if (uncovered) printError(uncovered);

@@ -1,17 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { version } from '../../../package.json';
 import type { Emit, ResultEvent, Status } from '../../agent/events.ts';
 import { messageOf, UsageFailure } from '../../services/errors.ts';
-import { modelWarnings, setupSteps, spillAdvice } from '../../services/models/advice.ts';
 import { AgentFactory } from '../agent-factory.ts';
 import type { Options } from '../options.ts';
-import { createModelChooser, folderFor, openProject } from '../project.ts';
-import { EXIT, interruption, printJson } from '../stdio.ts';
+import { folderFor, openProject } from '../project.ts';
+import { EXIT, interruption } from '../stdio.ts';
 import { readPipedInput } from './piped-input.ts';
 import { createPrinter } from './printers.ts';
+import { unattended } from './unattended.ts';
 
-const EXIT_CODES: Record<Status, number> = {
+export const EXIT_CODES: Record<Status, number> = {
   done: EXIT.done,
   error: EXIT.failed,
   denied: EXIT.stoppedShort,
@@ -61,47 +60,9 @@ async function readRequest(operand: string | undefined, options: Options): Promi
 async function runTurn(request: Request, options: Options, printer: Emit, signal: AbortSignal): Promise<ResultEvent> {
   const project = openProject(request.folder);
   const agent = new AgentFactory(project, options);
-  const warnings: string[] = [];
-  const conversation = agent.conversation(agent.requestedId(), false, (text) => warnings.push(text));
-  const chooser = createModelChooser(project.settings, options);
-  const model = await chooser.open(signal).catch(async (error) => {
-    if (error instanceof Error)
-      error.message = [error.message, ...setupSteps(error, await chooser.server())].join('\n  ');
-    throw error;
-  });
-  signal.throwIfAborted();
-  conversation.setModel(model);
-
-  if (options.outputFormat === 'stream-json') {
-    const { id, mode } = conversation;
-    const { cloud, name } = model;
-    const tools = agent.toolbox.names;
-    printJson({
-      type: 'init',
-      version,
-      conversation: id,
-      model: name,
-      cloud,
-      mode,
-      cwd: project.path,
-      tools,
-      commands: [],
-    });
-  }
-  const warn = (text: string) => printer({ type: 'notice', level: 'warning', text });
-  for (const text of [...warnings, ...modelWarnings(model, chooser.expectedName)]) warn(text);
-
-  signal.addEventListener('abort', () => conversation.interrupt());
-  process.on('exit', () => conversation.close());
-  // The result is held back so that it stays the last event.
-  conversation.subscribe((event) => event.type !== 'result' && printer(event));
-  const result = await conversation.send(request);
-  agent.workplace.index.close();
-  if (result.usage.steps > 0 && !signal.aborted) {
-    chooser.rememberUse(model, warn);
-    const spill = await spillAdvice(model);
-    if (spill) warn(`${spill.text}: --context-window ${spill.window}`);
-  }
+  const result = await unattended({ project, agent, options, printer, signal }, agent.requestedId(), (conversation) =>
+    conversation.send(request),
+  );
   printer(result);
   return result;
 }

@@ -1,5 +1,6 @@
 // The output formats of --print. Results go to stdout; progress and diagnostics go to stderr.
 import type { AgentEvent, Emit } from '../../agent/events.ts';
+import { stepLines } from '../../agent/plan/steps.ts';
 import { callLabel } from '../../agent/transcript.ts';
 import { createControlStripper, showControls } from '../../services/text/safe-text.ts';
 import { oneLine } from '../../services/text/wording.ts';
@@ -35,6 +36,7 @@ function textPrinter(): Emit {
   const strip = createControlStripper();
   let lineOpen = false;
   return (event) => {
+    if (event.type === 'tool_result' && event.steps) print(stepLines(event.steps).join('\n'));
     if (event.type === 'text') process.stdout.write(strip(event.text));
     else if (lineOpen && event.type !== 'phase') process.stdout.write('\n');
     if (event.type !== 'phase') lineOpen = event.type === 'text';
@@ -42,7 +44,9 @@ function textPrinter(): Emit {
   };
 }
 
-function printProgress(event: AgentEvent): void {
+export function printProgress(event: AgentEvent): void {
+  if (event.type === 'plan' && event.plan.state === 'awaiting_approval')
+    printError(`Plan ${event.plan.id} awaits approval: oaw plan approve ${event.plan.id}`);
   if (event.type === 'tool_call') printError(`▸ ${oneLine(showControls(callLabel(event)), 200)}`);
   if (event.type === 'tool_result' && event.uncovered) printError(`  ${event.uncovered}`);
   if (event.type === 'tool_result' && !event.ok && !event.denied) printError(`  ✗ ${oneLine(event.output, 200)}`);

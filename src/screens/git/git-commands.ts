@@ -7,8 +7,10 @@ import { resolved, type Side, takeWholeFile } from '../../services/git/conflicts
 import { Git } from '../../services/git/git.ts';
 import { switchBranch } from '../../services/git/history.ts';
 import { repositoryOf } from '../../services/git/repository.ts';
+import { gitPrograms } from '../../services/trust/content.ts';
+import { type Trust, trustLines } from '../../services/trust/trust.ts';
 import { confirm } from '../widgets/menu.tsx';
-import { showingFailure } from '../widgets/review.tsx';
+import { plainLines, review, showingFailure } from '../widgets/review.tsx';
 import type { GitScope, Handlers } from '../workspace/commands.ts';
 import type { Host } from '../workspace/pane.ts';
 import type { ProjectFiles } from '../workspace/project-files.ts';
@@ -23,6 +25,7 @@ export interface GitSurroundings {
   /** A command of the agent's is running, which would be taken to have made any change. */
   isAgentRunning(): boolean;
   leave(): void;
+  trust: Trust;
 }
 
 /** The commands of the Git screen, and those for checkpoints that work anywhere. */
@@ -32,22 +35,22 @@ export class GitCommands {
     leaveGit: () => this.pane.goBack() || this.around.leave(),
     refreshGit: () => this.files.refresh(),
     gitInit: () => this.act(() => this.init()),
-    fetch: () => this.act(() => actions.fetch(this.host.display, this.pane.repository)),
-    gitPull: () => this.act(() => actions.pull(this.host.display, this.calmRepository())),
-    push: () => this.act(() => actions.push(this.host.display, this.pane.repository)),
+    fetch: () => this.trusting(() => actions.fetch(this.host.display, this.pane.repository)),
+    gitPull: () => this.trusting(() => actions.pull(this.host.display, this.calmRepository())),
+    push: () => this.trusting(() => actions.push(this.host.display, this.pane.repository)),
     stage: () =>
       this.atOnce(() => actions.stage(this.pane.repository, this.changeRow(), this.pane.changes.block?.hunk)),
     stageAll: () => this.atOnce(() => actions.stageAll(this.pane.repository)),
-    commit: () => this.act(() => actions.commitOrContinue(this.host.display, this.pane.repository, this.draft)),
-    abort: () => this.act(() => actions.abort(this.host.display, this.calmRepository())),
+    commit: () => this.trusting(() => actions.commitOrContinue(this.host.display, this.pane.repository, this.draft)),
+    abort: () => this.trusting(() => actions.abort(this.host.display, this.calmRepository())),
     commitAgents: () => this.commitAgents(),
     editChange: () => this.around.open(this.selectedFile(), this.pane.changes.block?.conflict?.line),
     takeOurs: () => this.take('ours'),
     takeTheirs: () => this.take('theirs'),
     takeBoth: () => this.take('both'),
     proposeResolution: () => this.around.ask(resolutionRequest(this.selectedFile())),
-    switchBranch: () => this.act(() => this.switchBranch()),
-    newBranch: () => this.act(() => actions.newBranch(this.host.display, this.pane.repository)),
+    switchBranch: () => this.trusting(() => this.switchBranch()),
+    newBranch: () => this.trusting(() => actions.newBranch(this.host.display, this.pane.repository)),
     undoCheckpoint: () => this.revert((all) => oneToUndo(all, this.checkpoint().id)),
     undoItsTurn: () => this.revert((all) => turnToUndo(all, this.checkpoint().turn)),
     redoLatest: () => this.revert(toRedo),
@@ -71,7 +74,7 @@ export class GitCommands {
   }
 
   commitAgents(): Promise<boolean> {
-    return this.act(() => commitAfterPreview(this.host.display, this.files.checkpoints));
+    return this.trusting(() => commitAfterPreview(this.host.display, this.files.checkpoints));
   }
 
   private async act(action: () => actions.Outcome): Promise<boolean> {
@@ -85,9 +88,25 @@ export class GitCommands {
     }
   }
 
+  /** For an action in which Git runs the repository's hooks and programs. */
+  private trusting(action: () => actions.Outcome): Promise<boolean> {
+    const { display } = this.host;
+    const { trust } = this.around;
+    return this.act(async () => {
+      const lacking = trust.lacking(await display.holdingKeys(gitPrograms(this.files.folder.root)));
+      const lines = (width: number) =>
+        plainLines(['Git would run these with your rights.', ...trustLines(lacking)], width);
+      const entries = [{ key: 'y', label: 'Trust them until they change, and go on', value: true }];
+      if (lacking.length && !(await review(display, { title: 'Trust this repository?', lines, entries })))
+        return undefined;
+      trust.add(lacking);
+      return action();
+    });
+  }
+
   /** For an action that asks nothing. Keys typed ahead wait for the list that it leaves. */
   private atOnce(action: () => actions.Outcome): Promise<boolean> {
-    return this.act(() => this.host.display.holdingKeys(action()));
+    return this.trusting(() => this.host.display.holdingKeys(action()));
   }
 
   private async init(): actions.Outcome {

@@ -1,6 +1,7 @@
 // Cloning, and signing in to a remote, on screen.
 import { UsageFailure } from '../../services/errors.ts';
-import { cloneTransfer, typedPath } from '../../services/git/clone.ts';
+import { typedPath } from '../../services/files/paths.ts';
+import { cloneTransfer } from '../../services/git/clone.ts';
 import { ANY_USER, type Credentials, isHttp, SignInFailure, sshCommandFor } from '../../services/git/credentials.ts';
 import { runTransfer, runTransferAttached, type Transfer } from '../../services/git/transfer.ts';
 import type { Display } from '../terminal/display.ts';

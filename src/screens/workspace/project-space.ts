@@ -12,6 +12,7 @@ import type { Model } from '../../services/models/types.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import type { ProjectState } from '../../services/store/project-state.ts';
 import type { Project } from '../../services/store/projects.ts';
+import type { Trust } from '../../services/trust/trust.ts';
 import { GitCommands } from '../git/git-commands.ts';
 import { GitPane } from '../git/git-pane.ts';
 import { chatHandlers } from './chat/chat-commands.ts';
@@ -25,6 +26,7 @@ import { TabList, type TabsState } from './editor/tab-list.ts';
 import { GraphPane } from './graph/graph-pane.ts';
 import { IndexTab } from './index/index-tab.ts';
 import { Indexing } from './index/indexing.ts';
+import { hintFor } from './keymap.ts';
 import { framed } from './layout/framed-pane.ts';
 import { Header } from './layout/header.ts';
 import { Layout, type LayoutState } from './layout/layout.ts';
@@ -34,6 +36,7 @@ import { Connection } from './models/connection.ts';
 import { ModelActions } from './models/model-actions.ts';
 import { SetupPanel } from './models/setup-panel.ts';
 import type { Host, Pane, PaneId } from './pane.ts';
+import { PlanTab } from './plan/plan-tab.ts';
 import { ProjectFiles } from './project-files.ts';
 import { ShellPane } from './shell/shell-pane.ts';
 import { ChatsTab } from './sidebar/chats-tab.ts';
@@ -47,6 +50,7 @@ export interface OpenedProject extends Project {
   folder: ProjectFolder;
   index: ProjectIndex;
   checkpoints: Checkpoints;
+  trust: Trust;
   settings: Settings;
   state: ProjectState;
   chooser: ModelChooser;
@@ -73,6 +77,7 @@ export class ProjectSpace {
   readonly editor: EditorPane;
   readonly navigation: Navigation;
   readonly indexTab: IndexTab;
+  readonly planTab: PlanTab;
   readonly chats: Chats;
   readonly models: ModelActions;
   readonly sidebar: Sidebar;
@@ -149,6 +154,8 @@ export class ProjectSpace {
     const setup = new SetupPanel(this.connection, this.models, host.attempt);
     this.chats = new Chats(conversations, this.connection, setup, neighbours, host, project.firstConversation);
 
+    this.planTab = new PlanTab(conversations.plans, project.folder, this.tabs, this.chats, host);
+
     this.tree = new FileTree(project.path, this.remembered.tree);
     const lists = {
       files: new FilesTab(this.tree, this.files, this.editor, host),
@@ -162,6 +169,7 @@ export class ProjectSpace {
       open: (file: string, line?: number) => this.editor.open(file, line),
       ask: (request: string) => this.ask(request),
       isAgentRunning: () => this.chats.sessions.some(({ phase }) => phase === 'running'),
+      trust: project.trust,
       leave: () => this.layout.leave(),
     };
     this.gitCommands = new GitCommands(this.git, this.files, aroundGit, host);
@@ -179,6 +187,7 @@ export class ProjectSpace {
       ...this.navigation.handlers,
       ...this.graph.handlers,
       ...this.indexTab.handlers,
+      ...this.planTab.handlers,
       ...this.shell.handlers,
       ...this.gitCommands.handlers,
       cloneHere: () => host.run('clone'),
@@ -194,7 +203,13 @@ export class ProjectSpace {
         chat: frame('chat'),
         git: frame('git'),
       },
-      status: new StatusLine(this.connection, () => this.chats.session, this.indexing, display.invalidate),
+      status: new StatusLine(
+        this.connection,
+        () => this.chats.session,
+        this.indexing,
+        () => conversations.background.running.length,
+        display.invalidate,
+      ),
     };
   }
 
@@ -214,6 +229,7 @@ export class ProjectSpace {
     void this.connection.connect();
     this.indexing.start();
     const unsaved = await this.tabs.restore(this.remembered.tabs);
+    if (this.planTab.unfinished) this.chats.tell('info', `A plan is unfinished: ${hintFor('showPlan')}`);
     if (unsaved.length) this.host.toast(`Unsaved work was restored: ${unsaved.join(', ')}`);
     if (file) await this.editor.open(file);
   }
@@ -227,6 +243,7 @@ export class ProjectSpace {
 
   private followAgent(event: AgentEvent | undefined, onScreen: boolean): void {
     if (event?.type === 'text' || event?.type === 'thinking') return;
+    if (event?.type === 'plan') this.planTab.follow(event.plan, this.layout.focused === 'editor');
     this.indexing.setPaused(this.chats.sessions.some(({ conversation, warming }) => conversation.busy || warming));
     this.host.attempt(() => this.follower.propose(this.chats.session.approval));
     if (event) this.host.attempt(() => this.follower.onEvent(event, onScreen));

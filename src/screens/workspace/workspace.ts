@@ -8,7 +8,7 @@ import { Display } from '../terminal/display.ts';
 import type { Key } from '../terminal/key-decoder.ts';
 import { showingFailure } from '../widgets/review.tsx';
 import { askBidiMode } from './bidi-sample.ts';
-import { setMode } from './chat/chat-commands.ts';
+import { draftPlan, setMode } from './chat/chat-commands.ts';
 import { Clipboard } from './clipboard.ts';
 import { showLeaderMenu, showPalette } from './command-dialogs.ts';
 import type { CommandId, Handlers, Scope } from './commands.ts';
@@ -22,6 +22,7 @@ import type { SidebarTab } from './sidebar/sidebar.ts';
 
 export interface ProjectSource {
   list(): Project[];
+  addClone(path: string): Promise<Project>;
   open(path: string): OpenedProject;
 }
 
@@ -41,6 +42,7 @@ const PANE_OF: Record<Exclude<Scope, 'global'>, PaneId> = {
   proposal: 'editor',
   preview: 'editor',
   index: 'editor',
+  plan: 'editor',
   shell: 'shell',
   git: 'git',
   noGit: 'git',
@@ -150,6 +152,7 @@ export class Workspace implements Host {
       menu: () => showLeaderMenu(display, this.space.pane().scopes(), (id) => this.attempt(() => this.run(id))),
       focusFiles: () => this.showList('files'),
       showGit: () => this.space.git.show(),
+      showPlan: (request) => (request ? draftPlan(this.space.chats, request) : this.space.planTab.show()),
       showCheckpoints: () => this.space.git.showFor('checkpoints'),
       undoTurn: () => this.space.gitCommands.revert(turnToUndo),
       redoTurn: () => this.space.gitCommands.revert(toRedo),
@@ -179,7 +182,7 @@ export class Workspace implements Host {
       reject: () => this.space.chats.pane.answer('no'),
       interrupt: () => this.space.chats.session.interrupt(),
       cancel: () => this.cancel(),
-      nextMode: (name) => setMode(this.space.chats, name),
+      nextMode: (name) => setMode(this.space.chats, name, display),
       model: (name) => this.space.models.chooseModel(name),
       endpoint: () => this.space.models.enterEndpoint(),
       pull: (name) => this.space.models.pull(name),
@@ -204,7 +207,7 @@ export class Workspace implements Host {
   private async clone(): Promise<void> {
     const cloning = cloneOnScreen(this.display, path.dirname(this.space.project.path));
     const folder = await showingFailure(this.display, cloning);
-    if (folder) this.switchTo({ path: folder });
+    if (folder) this.switchTo(await this.projects.addClone(folder));
   }
 
   private switchTo({ id = '', path: folder }: { id?: string; path: string }): void {

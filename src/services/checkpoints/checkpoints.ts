@@ -73,16 +73,17 @@ export class Checkpoints {
     write();
   }
 
-  /** Gives the function to call once the command has ended. That gives its checkpoint, if it changed anything. */
-  async watch(origin: Origin, title: string): Promise<() => Promise<Checkpoint | undefined>> {
+  /** Gives the function to call once the command has ended. That gives its checkpoint, if it changed anything.
+   * The files `named` are covered even where they are ignored, or there is no repository. */
+  async watch(origin: Origin, title: string, named: string[] = []): Promise<() => Promise<Checkpoint | undefined>> {
     const uncovered = (reason: string) => async () =>
       this.store.writing(() =>
         this.store.add({ ...origin, kind: 'command', title, changes: [], uncovered: [{ path: title, reason }] }),
       );
-    if (!repositoryOf(this.files.root)) return uncovered('a command outside a Git repository');
+    if (!repositoryOf(this.files.root) && named.length === 0) return uncovered('a command outside a Git repository');
     const { commands } = this.open();
     await commands.recover();
-    const finish = await commands.begin(origin, title).catch((error) => uncovered(messageOf(error)));
+    const finish = await commands.begin(origin, title, named).catch((error) => uncovered(messageOf(error)));
     return () => finish().finally(() => this.prune());
   }
 

@@ -25,7 +25,9 @@ export async function findCandidates(snapshot: Snapshot, files: WorkFiles): Prom
   const candidates = new Map<string, Earlier>(
     moved.map(([name, , version, reason]) => [name, reason ?? version ?? undefined]),
   );
-  const ignored = snapshot.ignored.filter(([name, stamp]) => files.stamp(name) !== stamp).map(([name]) => name);
+  const ignored = snapshot.ignored
+    .filter(([name, stamp]) => !dirty.has(name) && files.stamp(name) !== stamp)
+    .map(([name]) => name);
   const isUnderIgnored = (name: string) =>
     wasIgnored.has(name) || foldersAbove(name).some((one) => wasIgnored.has(`${one}/`));
   const allowance = new Allowance();

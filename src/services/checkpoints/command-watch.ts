@@ -35,13 +35,13 @@ export class CommandWatch {
   }
 
   /** Gives the function to call when the command has ended. */
-  async begin(origin: Origin, title: string): Promise<() => Promise<Checkpoint | undefined>> {
+  async begin(origin: Origin, title: string, named: string[]): Promise<() => Promise<Checkpoint | undefined>> {
     const { store } = this;
     const id = randomId(8);
     const lock = this.lockOf(id) as FileLock;
     try {
       const [startedAt, position] = [Date.now(), store.position];
-      const found = await this.snapshots.survey(this.scratchOf(id));
+      const found = await this.snapshots.survey(this.scratchOf(id), named);
       const command = store.writing(() => {
         const snapshot = this.snapshots.take(found, store);
         const started = { id, origin, title, startedAt, position, snapshot };

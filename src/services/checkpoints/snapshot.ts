@@ -4,6 +4,7 @@ import path from 'node:path';
 import { messageOf } from '../errors.ts';
 import { joined } from '../files/paths.ts';
 import { Git } from '../git/git.ts';
+import { repositoryOf } from '../git/repository.ts';
 import type { Version } from './change.ts';
 import type { Store } from './store.ts';
 import type { WorkFiles } from './work-files.ts';
@@ -48,9 +49,9 @@ export class Snapshots {
   constructor(private readonly files: WorkFiles) {}
 
   /** Copies the indexes into `scratch`, and lists what they do not account for. */
-  async survey(scratch: string) {
-    const found = { repositories: [] as Snapshot['repositories'], dirty: new Set<string>(), ignored: [] as string[] };
-    const folders = [''];
+  async survey(scratch: string, named: string[]) {
+    const found = { repositories: [] as Snapshot['repositories'], dirty: new Set(named), ignored: [] as string[] };
+    const folders = repositoryOf(this.files.root) ? [''] : [];
     for (const folder of folders) {
       const git = new Git(path.join(this.files.root, folder));
       const index = path.join(scratch, `index-${found.repositories.length}`);

@@ -1,4 +1,5 @@
-// Paths inside a project, where the root is the empty string.
+// Paths. Inside a project they have `/`, and the root is the empty string.
+import os from 'node:os';
 import path from 'node:path';
 
 /** The folder of a path; empty for one in the root. */
@@ -20,4 +21,15 @@ export function foldersAbove(file: string): string[] {
 
 export function baseName(file: string): string {
   return file.slice(file.lastIndexOf('/') + 1);
+}
+
+/** Any path that a person typed, with a leading `~` as a shell would take it. */
+export function typedPath(typed: string, from = '.'): string {
+  return path.resolve(from, typed.replace(/^~(?=$|[\\/])/, os.homedir()));
+}
+
+/** Both are absolute. A folder contains itself. */
+export function contains(folder: string, file: string): boolean {
+  const relative = path.relative(folder, file);
+  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }

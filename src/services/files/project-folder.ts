@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Failure } from '../errors.ts';
+import { contains } from './paths.ts';
 import { hasSecretName, isSecretFile } from './secrets.ts';
 
 /** A path known to lie inside the project. It need not exist. */
@@ -64,11 +65,6 @@ export class ProjectFolder {
   isSecret(file: ProjectPath): boolean {
     return fs.existsSync(file.real) && (hasSecretName(file.entry) || isSecretFile(file.real));
   }
-}
-
-function contains(folder: string, file: string): boolean {
-  const relative = path.relative(folder, file);
-  return relative !== '..' && !relative.startsWith(`..${path.sep}`) && !path.isAbsolute(relative);
 }
 
 /** `realpath` that also works for what does not exist yet, dangling links included. */

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { UsageFailure } from '../errors.ts';
 import { type Credentials, splitUrl, sshCommandFor } from './credentials.ts';
@@ -12,11 +11,6 @@ export interface CloneRequest {
 }
 
 const ADDRESS = /^((https?|ssh|git|file):\/\/\S|[\w.-]+(@[\w.-]+)?:[^:]|\/|\.\.?\/|[a-z]:[\\/])/i;
-
-/** With a leading `~` as a shell would take it. */
-export function typedPath(typed: string, from = '.'): string {
-  return path.resolve(from, typed.replace(/^~(?=$|[\\/])/, os.homedir()));
-}
 
 export function cloneTransfer({ url: given, branch, parent }: CloneRequest): Transfer & { target: string } {
   const { url, token } = splitUrl(given.trim());

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { Failure, messageOf } from '../errors.ts';
 import { isLoopback } from '../models/address.ts';
+import { quoted } from '../text/quoting.ts';
 import { type Git, GitFailure, type GitOptions } from './git.ts';
 
 /** With neither, Git uses what the system has: its helpers, ssh's agent and keys. */
@@ -40,7 +41,7 @@ export function splitUrl(given: string): { url: string; token?: Credentials['tok
 
 export function sshCommandFor(key: string, ssh = 'ssh'): string {
   if (!fs.statSync(key, { throwIfNoEntry: false })?.isFile()) throw new Failure(`There is no SSH key at ${key}.`);
-  return `${ssh} -i '${key.replaceAll("'", "'\\''")}' -o IdentitiesOnly=yes`;
+  return `${ssh} -i ${quoted([key])} -o IdentitiesOnly=yes`;
 }
 
 /** Runs a command that contacts `url`. Git may ask nothing, so a refusal is a `SignInFailure`. */

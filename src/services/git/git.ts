@@ -67,6 +67,12 @@ export class Git {
     return path.resolve(this.folder, String(await this.look(['rev-parse', '--git-path', 'index'])).trimEnd());
   }
 
+  /** Asked without the override that keeps hooks out of the background. */
+  async hooksFolder(): Promise<string | undefined> {
+    const output = await this.start(['rev-parse', '--git-path', 'hooks'], {}, LOOK_LIMIT_MS).catch(() => undefined);
+    return output && path.resolve(this.folder, String(output).trimEnd());
+  }
+
   /** The settings whose keys match, from every scope, the strongest last. */
   async config(pattern: string): Promise<{ scope: string; key: string; value: string }[]> {
     const args = ['config', '-z', '--show-scope', '--get-regexp', pattern];

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { messageOf } from '../errors.ts';
 import { FolderWatcher } from '../files/folder-watcher.ts';
+import { distrustProgramsIn } from '../processes/find-program.ts';
 import { exclusively } from '../store/lock.ts';
 import { isDamage, openCache, prepareTables, removeCache } from './database.ts';
 import { type Answer, QUERIES, type QueryArguments, type QueryName } from './queries.ts';
@@ -46,6 +47,8 @@ export class CodeIndex {
     private readonly place: IndexPlace,
     private readonly tell: (news: News) => void,
   ) {
+    // Each thread keeps its own list.
+    distrustProgramsIn(place.root);
     this.file = path.join(place.folder, 'index.db');
     this.vectors = new VectorStores(place.folder);
   }

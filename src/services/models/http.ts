@@ -60,7 +60,7 @@ async function explanation(response: IncomingMessage): Promise<string> {
     const parsed = JSON.parse(body);
     const detail = parsed.error ?? parsed.detail ?? parsed;
     return isRecord(detail)
-      ? [detail.message ?? body, detail.code, detail.type].filter(Boolean).join(' · ')
+      ? [detail.message ?? detail.error ?? body, detail.code, detail.type].filter(Boolean).join(' · ')
       : String(detail);
   } catch {
     return body.includes('<html') || !body.trim() ? (response.statusMessage ?? '') : body;

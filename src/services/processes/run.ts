@@ -13,7 +13,8 @@ export interface RunOptions {
   verbatim?: boolean;
   /** `latin1` keeps every byte of the output. */
   encoding?: 'utf8' | 'latin1';
-  env?: Record<string, string>;
+  /** Undefined takes a variable away. */
+  env?: Record<string, string | undefined>;
   input?: Buffer | string;
   /** It is asked to stop before it is killed, so that it can remove its locks, and the daemons that it starts may stay. */
   isGentle?: boolean;

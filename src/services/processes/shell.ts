@@ -23,7 +23,7 @@ const SYNTAX: Record<ShellName, ShellSyntax> = {
   cmd: 'cmd',
 };
 
-/** Kills the process group once oaw's pipe closes, then becomes the shell, with errors and output in one stream. */
+/** Kills the process group once oaw's pipe closes, then becomes the program, with errors and output in one stream. */
 const WATCHDOG = '( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&- 2>&1';
 
 export function findShell(choice: ShellName | 'auto'): Shell {
@@ -37,11 +37,14 @@ export function findShell(choice: ShellName | 'auto'): Shell {
   throw new Failure(`The shell "${choice}" is not on PATH. Choose another with: oaw config set shell NAME`);
 }
 
-export function runInShell(shell: Shell, command: string, options: RunOptions): Promise<Exit> {
-  const args = shellArguments(shell.syntax, command);
-  if (process.platform === 'win32')
-    return runProgram(shell.path, args, { ...options, verbatim: shell.syntax === 'cmd' });
-  return runProgram('/bin/sh', ['-c', WATCHDOG, 'sh', shell.path, ...args], options);
+export function shellArgv(shell: Shell, command: string): string[] {
+  return [shell.path, ...shellArguments(shell.syntax, command)];
+}
+
+/** Runs a program that ends when oaw does, however that ends. The watchdog passes the arguments on unread. */
+export function runWatched([program = '', ...args]: string[], options: RunOptions): Promise<Exit> {
+  if (process.platform === 'win32') return runProgram(program, args, options);
+  return runProgram('/bin/sh', ['-c', WATCHDOG, 'sh', program, ...args], options);
 }
 
 function shellArguments(syntax: ShellSyntax, command: string): string[] {

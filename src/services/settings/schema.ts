@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { SHELL_NAMES } from '../processes/shell.ts';
 
 export const PROVIDERS = ['ollama', 'openai'] as const;
-export const PERMISSION_MODES = ['default', 'acceptEdits'] as const;
+export const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto'] as const;
 export const THINK_LEVELS = ['on', 'off', 'low', 'medium', 'high', 'max'] as const;
 export const BIDI_MODES = ['auto', 'app', 'terminal', 'off'] as const;
 export const MIN_WINDOW = 1024;
@@ -25,6 +25,7 @@ const NAMED_KEYS =
 const KEY_NAME = new RegExp(`^(none|(?!ctrl\\+[him[]$)(ctrl\\+)?(alt\\+)?(shift\\+)?([^\\sA-Z]|${NAMED_KEYS}))$`);
 
 const text = { type: z.string().check(z.minLength(1)), takes: 'text' };
+const list = { type: z.array(text.type), takes: 'a JSON list of texts' };
 const toggle = { type: z.boolean(), takes: 'true or false' };
 const address = { type: z.string().check(z.regex(/^\S+$/)), takes: 'an address' };
 const duration = {
@@ -51,7 +52,15 @@ export const SETTINGS = {
   'ollama.keepAlive': { ...duration, fallback: '30m', about: 'How long Ollama keeps the model loaded; -1 is for ever' },
   'openai.baseUrl': { ...address, about: 'The OpenAI-compatible endpoint' },
   'openai.model': { ...text, about: 'Its model or deployment name; follows the last one used' },
-  permissionMode: { ...oneOf(PERMISSION_MODES), fallback: 'default' as const, about: 'Whether edits run unasked' },
+  permissionMode: { ...oneOf(PERMISSION_MODES), fallback: 'default' as const, about: 'What runs unasked' },
+  'permissions.allow': { ...list, about: 'Rules for calls that run unasked' },
+  'permissions.ask': { ...list, about: 'Rules for calls that always ask' },
+  'permissions.deny': { ...list, about: 'Rules for calls that never run' },
+  'sandbox.always': { ...toggle, fallback: false, about: "Confine all the agent's commands, in every mode" },
+  'sandbox.dockerImage': { ...text, about: 'Confine them with Docker, in this image' },
+  'sandbox.readable': { ...list, about: 'More folders in your home that confined commands may read' },
+  'web.enabled': { ...toggle, fallback: false, about: 'Offer web search and extraction, if TAVILY_API_KEY is set' },
+  'web.baseUrl': { ...address, fallback: 'https://api.tavily.com', about: 'Where Tavily answers' },
   maxSteps: { ...whole(1, 10_000), fallback: 100, about: 'The most model calls in one turn' },
   tools: { ...oneOf(['core', 'all']), fallback: 'core', about: 'Send the core tools and use_tool, or every schema' },
   systemPrompt: { ...text, fallback: 'default', about: 'The system prompt, by name' },

@@ -39,6 +39,16 @@ export class Settings {
     return this.entry(key).value as SettingValue<Key>;
   }
 
+  /** What one of the two files says. */
+  inScope<Key extends SettingKey>(key: Key, scope: Scope): SettingValue<Key> | undefined {
+    return this.values()[scope][key] as SettingValue<Key> | undefined;
+  }
+
+  /** Has the files read again when they are next needed. */
+  reload(): void {
+    this.loaded = undefined;
+  }
+
   forModel(model: string): ModelSettings {
     const keys = Object.keys(MODEL_SETTINGS) as (keyof ModelSettings)[];
     return Object.fromEntries(keys.map((key) => [key, this.entry(modelKey(model, key)).value]));
@@ -96,9 +106,22 @@ function interpret<Value>(setting: Setting<Value>, typed: unknown): Value | unde
   if (typeof typed === 'string' && typed.trim()) {
     const word = typed.trim().toLowerCase();
     const choice = setting.takes.split(', ').find((option) => option.toLowerCase() === word);
-    readings.push(choice ?? word, Number(word), word === 'true' || word === 'false' ? word === 'true' : undefined);
+    readings.push(
+      choice ?? word,
+      Number(word),
+      word === 'true' || word === 'false' ? word === 'true' : undefined,
+      parsedList(typed),
+    );
   }
   return readings.map((reading) => setting.type.safeParse(reading)).find((result) => result.success)?.data;
+}
+
+function parsedList(typed: string): unknown {
+  try {
+    return typed.trim().startsWith('[') ? JSON.parse(typed) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function load(file?: string): Values {

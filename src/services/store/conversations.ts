@@ -81,6 +81,7 @@ export class ConversationStore {
   delete(id: string): void {
     const remove = this.database.transaction(() => {
       this.database.prepare('DELETE FROM conversations WHERE id = ?').run(id);
+      this.database.prepare('DELETE FROM plans WHERE project_id = ? AND conversation_id = ?').run(this.projectId, id);
       this.database.prepare('DELETE FROM prompt_history WHERE conversation_id = ?').run(id);
     });
     remove();

@@ -32,4 +32,11 @@ export const MIGRATIONS = [
      json TEXT NOT NULL,
      PRIMARY KEY (project_id, key)
    );`,
+  `CREATE TABLE plans (
+     id TEXT PRIMARY KEY,
+     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+     conversation_id TEXT NOT NULL,
+     json TEXT NOT NULL
+   );
+   CREATE INDEX plans_by_conversation ON plans (project_id, conversation_id);`,
 ];

@@ -47,8 +47,8 @@ export class ApprovalBar {
     const { held } = this;
     this.held = undefined;
     if (held?.armsAlways && key.text === undefined) {
-      if (key.name === 'enter') this.answer('always');
-      if (key.name === 'enter' || key.name === 'escape' || key.name === 'backspace') return true;
+      if (key.name === 'enter' || key.name === 'tab') this.answer(key.name === 'tab' ? 'project' : 'always');
+      if (['enter', 'tab', 'escape', 'backspace'].includes(key.name)) return true;
     }
     if (held && key.text !== undefined && startsWord(held, key)) this.composer.onKey(held.key);
     if (this.composer.text || key.burst) return false;
@@ -132,7 +132,11 @@ export class ApprovalBar {
     ];
     if (this.givingReason) return [[span('Type the reason.')], hint('Enter', 'reject'), hint('Esc', 'back')];
     if (this.held?.armsAlways)
-      return [hint('Enter', `to always allow "${always}" in this conversation`), hint('Esc', 'back')];
+      return [
+        hint('Enter', `to always allow "${always}" in this conversation`),
+        hint('Tab', 'always in this project'),
+        hint('Esc', 'back'),
+      ];
     const question = [span('Allow?')];
     if (this.composer.text || !focused) {
       const otherWay = focused ? [[span('(or clear the draft)')]] : [];

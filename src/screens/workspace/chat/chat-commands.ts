@@ -2,11 +2,14 @@ import { Failure } from '../../../services/errors.ts';
 import { PERMISSION_MODES, SETTINGS } from '../../../services/settings/schema.ts';
 import { parseSetting } from '../../../services/settings/settings.ts';
 import { localTime } from '../../../services/text/wording.ts';
+import type { Display } from '../../terminal/display.ts';
 import { pick } from '../../widgets/picker.tsx';
 import type { Handlers } from '../commands.ts';
+import { hintFor } from '../keymap.ts';
 import type { Host } from '../pane.ts';
 import type { Chats, ConversationSource } from './chats.ts';
 import type { MessageActions } from './message-actions.ts';
+import { editPermissions } from './permissions-dialog.ts';
 import { contextReport, costReport } from './reports.ts';
 
 const INIT_REQUEST = `Look through this project, then write AGENTS.md, or improve it if it exists. In under 30 lines, give \
@@ -36,6 +39,12 @@ export function chatHandlers(
     await chats.warmUp();
   }
 
+  async function stopProcess(): Promise<void> {
+    const choices = source.background.running.map((value) => ({ label: `${value.id}  ${value.command}`, value }));
+    if (choices.length === 0) throw new Failure('The agent has no process in the background.');
+    await (await pick(host.display, 'Stop a background process', choices))?.stop();
+  }
+
   function showContext(): void {
     const { context, conversation } = chats.session;
     if (!context) throw new Failure('No model is connected.');
@@ -60,6 +69,8 @@ export function chatHandlers(
     resume,
     copyLatest: () => messages.copy(),
     retry: () => messages.regenerate(),
+    permissions: () => editPermissions(host.display, source.permissions),
+    processes: stopProcess,
     rewind: () => messages.chooseRewind(),
     init: () => chats.session.submit({ text: INIT_REQUEST, typed: '' }),
     systemPrompt: chooseSystemPrompt,
@@ -69,8 +80,24 @@ export function chatHandlers(
   };
 }
 
-/** Sets the mode that was named, or the next one. */
-export function setMode({ session: { conversation } }: Chats, typed: string): void {
+/** Sets the mode that was named, or the next one. The round goes on past a mode that is refused. */
+export async function setMode(chats: Chats, typed: string, display: Display): Promise<void> {
+  const { conversation } = chats.session;
   const next = PERMISSION_MODES[(PERMISSION_MODES.indexOf(conversation.mode) + 1) % PERMISSION_MODES.length];
-  conversation.setMode(parseSetting(SETTINGS.permissionMode, typed || next, '/mode'));
+  const mode = parseSetting(SETTINGS.permissionMode, typed || next, '/mode');
+  try {
+    await display.holdingKeys(conversation.setMode(mode));
+  } catch (error) {
+    if (!typed) await conversation.setMode('default');
+    throw error instanceof Failure ? new Failure(`Mode ${mode} is refused. ${error.message}`) : error;
+  }
+  if (mode !== 'plan' && conversation.planner.isWaiting)
+    chats.tell('info', `Nothing is changed or run while the plan waits: ${hintFor('showPlan')}`);
+  // A new conversation's prompt differs in plan mode.
+  if (conversation.events.length === 0) chats.warmUpSoon.call();
+}
+
+export async function draftPlan(chats: Chats, request: string): Promise<void> {
+  await chats.session.conversation.setMode('plan');
+  chats.pane.send(request);
 }

@@ -1,7 +1,12 @@
 import type { Conversation } from '../../../agent/conversation.ts';
 import type { AgentEvent, NoticeLevel } from '../../../agent/events.ts';
+import type { Plan } from '../../../agent/plan/plan.ts';
+import type { Background } from '../../../agent/tools/run/background.ts';
+import { Debounce } from '../../../services/debounce.ts';
 import type { Model } from '../../../services/models/types.ts';
+import type { Permissions } from '../../../services/settings/permissions.ts';
 import type { ConversationStore } from '../../../services/store/conversations.ts';
+import type { PlanStore } from '../../../services/store/plans.ts';
 import type { PromptHistory } from '../../../services/store/prompt-history.ts';
 import type { FileChip } from '../editor/editor-pane.ts';
 import type { Connection } from '../models/connection.ts';
@@ -15,6 +20,9 @@ import { ChatSession } from './session.ts';
 export interface ConversationSource {
   store: ConversationStore;
   history: PromptHistory;
+  plans: PlanStore<Plan>;
+  permissions: Permissions;
+  background: Background;
   /** Opens a stored conversation by its id, or starts one with some events. */
   open(from: string | AgentEvent[] | undefined, warn: (message: string) => void): Conversation;
   systemPromptNames(): string[];
@@ -29,6 +37,7 @@ export interface Neighbours {
   onChange(event: AgentEvent | undefined, onScreen: boolean): void;
 }
 
+const SETTLED_MS = 700;
 const COLD_AFTER_MS = 5 * 60_000;
 
 /** The open conversations of a project: one on screen, and any number working in the background. */
@@ -36,6 +45,8 @@ export class Chats {
   pane: ChatPane;
   /** Counts the moments at which the stored list may have changed. */
   turns = 0;
+  /** For when the prompt may change again at once, as when modes are stepped through. */
+  readonly warmUpSoon = new Debounce(() => this.warmUp(), SETTLED_MS);
   private panes: ChatPane[] = [];
   private lastUsedAt = 0;
 
@@ -79,7 +90,7 @@ export class Chats {
     const open = this.panes.find(({ session }) => session.conversation.id === from);
     this.pane = open ?? this.createPane(from);
     if (!open) {
-      this.session.conversation.setMode(previous.session.conversation.mode);
+      this.host.attempt(() => this.session.conversation.setMode(previous.session.conversation.mode));
       this.session.setModel(this.connection.model);
     }
     // One that was never stored cannot be found again, so its draft moves on.

@@ -66,7 +66,7 @@ function toolLines(item: ToolItem, width: number, detail: Detail): Line[] {
   if (detail === 'least') return [heading];
 
   const changes = diff ? diffLines(expanded ? diff.lines : diff.lines.slice(0, FOLDED.diff + 2), width - 2) : [];
-  const isCommand = item.call.name === 'run_command' || item.call.name === USER_COMMAND;
+  const isCommand = /^(run_|start_process)/.test(callLabel(item.call)) || item.call.name === USER_COMMAND;
   // A plain success says nothing that the heading does not; a longer report on an edit holds what is left to mend.
   const telling = expanded || isCommand || state !== 'ok' || (item.file !== undefined && item.output.includes('\n'));
   const rows = linesOf(telling ? item.output : '').map((row) => stripControls(row.slice(row.lastIndexOf('\r') + 1)));

@@ -189,7 +189,8 @@ export class EditorPane implements Pane {
 
   private async editExternally(): Promise<void> {
     const tab = this.tabs.active;
-    if (!tab || tab.scopes().includes('index')) throw new Failure('No file is open.');
+    if (!tab || tab.scopes().some((scope) => scope === 'index' || scope === 'plan'))
+      throw new Failure('No file is open.');
     if (isFileTab(tab) && tab.document.dirty) throw new Failure(`Save it first, with ${hintFor('save')}.`);
     const { folder } = this.files;
     await this.host.display.terminal.lend(() => editExternally(folder.resolve(tab.name).real, folder.root));

@@ -19,7 +19,12 @@ const PHASES: Record<Phase, string> = {
   asking: 'waiting for you',
   compacting: 'compacting',
 };
-const MODES = { default: span('ask'), acceptEdits: span('accept edits', theme.warning) };
+const MODES = {
+  default: span('ask'),
+  acceptEdits: span('accept edits', theme.warning),
+  plan: span('plan', theme.accent),
+  auto: span('auto, sandboxed', theme.warning),
+};
 const GAP = span('   ');
 const MIN_NAME = 12;
 
@@ -31,6 +36,7 @@ export class StatusLine implements Painter {
     private readonly connection: Connection,
     private readonly session: () => ChatSession,
     private readonly indexing: Indexing,
+    private readonly processes: () => number,
     private readonly invalidate: () => void,
   ) {}
 
@@ -48,7 +54,8 @@ export class StatusLine implements Painter {
     );
     const line = [...truncate([name], Math.max(MIN_NAME, width - lineWidth(rest))), ...rest];
     const hint = session.conversation.busy ? [span(`${hintFor('stop')} interrupts`, theme.faint)] : [];
-    for (const extra of [hint, indexState(this.indexing)]) {
+    const processes = this.processes() ? [span(`${this.processes()} in the background`, theme.warning)] : [];
+    for (const extra of [hint, processes, indexState(this.indexing)]) {
       if (extra.length && lineWidth([...line, GAP, ...extra]) <= width) line.push(GAP, ...extra);
     }
     return { lines: [line] };

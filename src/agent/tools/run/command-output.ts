@@ -1,6 +1,6 @@
-import { stripControls } from '../../services/text/safe-text.ts';
-import { clip, count } from '../../services/text/wording.ts';
-import type { Share } from '../context/share.ts';
+import { stripControls } from '../../../services/text/safe-text.ts';
+import { clip, count } from '../../../services/text/wording.ts';
+import type { Share } from '../../context/share.ts';
 
 interface OutputLine {
   index: number;

@@ -21,6 +21,10 @@ const SH_PLAIN = new Set(
     ' ',
   ),
 );
+/** A program with plain words. Most commands are that, and loading the grammar takes 50 ms. */
+const SH_SIMPLE = /^[\w./][\w./-]*( +[\w./,:@+-][\w./,:@+=-]*)*$/;
+const SH_KEYWORD =
+  /^(if|then|el(if|se)|fi|for|select|while|until|do|done|case|esac|in|function|time|coproc|declare|typeset|export|readonly|local|unset|unsetenv)\b/;
 const SH_HARMLESS_REDIRECT = /^(\d?>&[12]|[\d&]?>>?\s*\/dev\/null|<\s*\/dev\/null)$/;
 const SH_NOT_ARGUMENTS = /redirect|variable_assignment/;
 
@@ -39,7 +43,8 @@ export async function parseCommand(command: string, syntax: ShellSyntax): Promis
 
 const PARSERS = { sh: parseSh, powershell: parsePowerShell, cmd: parseCmd };
 
-function parseSh(command: string) {
+async function parseSh(command: string): Promise<ParsedCommand | undefined> {
+  if (SH_SIMPLE.test(command) && !SH_KEYWORD.test(command)) return { parts: [command.split(/ +/)] };
   return withTree('bash', command, (root) => ({
     parts: root.descendantsOfType('command').map((node) => {
       const words = node.namedChildren.filter((child) => !SH_NOT_ARGUMENTS.test(child.type));

@@ -8,6 +8,7 @@ export type SyntaxNode = Node;
 export const wasm = { locateFile: () => assetPath('grammars/web-tree-sitter.wasm') };
 
 let runtime: Promise<typeof import('web-tree-sitter')> | undefined;
+let isWorthOptimising = false;
 const parsers = new Map<string, Promise<Parser>>();
 
 /** Some inputs send a grammar's error recovery into quadratic time. */
@@ -45,10 +46,17 @@ async function loadParser(grammar: string): Promise<Parser> {
   return new Parser().setLanguage(language);
 }
 
+/** Optimising the runtime takes 50 ms, which only many files pay back. To be called before the first parse. */
+export function expectManyFiles(): void {
+  isWorthOptimising = true;
+}
+
 async function loadRuntime() {
+  const stopOptimising = () => v8.setFlagsFromString('--liftoff-only');
+  if (!isWorthOptimising) stopOptimising();
   const library = await import('web-tree-sitter');
   await library.Parser.init(wasm);
-  // The runtime is worth optimising. The larger grammars would take seconds, and Node waits for that before it exits.
-  v8.setFlagsFromString('--liftoff-only');
+  // The larger grammars would take seconds, and Node waits for that before it exits.
+  stopOptimising();
   return library;
 }

@@ -1,6 +1,7 @@
 import os from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import v8 from 'node:v8';
+import { expectManyFiles } from '../../syntax/parser.ts';
 import { Thread } from '../../threads.ts';
 import type { Sql } from '../sql.ts';
 import type { Tasks } from './tasks.ts';
@@ -61,6 +62,7 @@ export class Crew {
 
   /** Starts helpers ahead of their work. */
   hire(wanted: number): void {
+    if (wanted > 0) expectManyFiles();
     while (this.helpers.length < Math.min(wanted, MAX_HELPERS, os.availableParallelism() - 1)) {
       this.helpers.push(new Thread('index-helper', { root: this.root, file: this.sql.database.name }));
       if (isSlowToOptimise()) v8.setFlagsFromString(THRIFTY_COMPILER);

@@ -9,7 +9,7 @@ import { compact, compactWithSummary } from './context/compaction.ts';
 import { ContextWindow, type Prefix } from './context/context-window.ts';
 import { History } from './context/history.ts';
 import { shareOf } from './context/share.ts';
-import { writeSummary } from './context/summary.ts';
+import { consult, writeSummary } from './context/summary.ts';
 import { TokenMeter } from './context/token-meter.ts';
 import { withUndoNews } from './context/undo-news.ts';
 import { type Request, UserMessages } from './context/user-message.ts';
@@ -45,6 +45,10 @@ export class Conversation {
   private readonly listeners = new Set<Emit>();
   private readonly history = new History();
   private readonly emit: Emit = (event) => this.publish(event);
+  private readonly dialogue = {
+    history: this.history,
+    consult: (question: string, signal: AbortSignal) => consult(this.window as ContextWindow, question, signal),
+  };
   private readonly approvals = new Approvals(this.emit);
   private readonly gate: Gate;
   private readonly runner: CallRunner;
@@ -65,7 +69,7 @@ export class Conversation {
     this.planner = new Planner(options.plans, workplace.folder, () => log.id, this.emit);
     this.gate = new Gate(workplace, options.policy, this.planner);
     const approvals = options.attended ? this.approvals : undefined;
-    this.runner = new CallRunner(workplace, this.gate, approvals, this.history, this.emit);
+    this.runner = new CallRunner(workplace, this.gate, approvals, this.dialogue, this.emit);
     this.messages = new UserMessages(workplace, toolbox, options.autoContext);
     log.onTrouble = (text) => this.announce({ type: 'notice', level: 'warning', text });
     for (const event of log.events) this.history.apply(event);
@@ -139,6 +143,7 @@ export class Conversation {
       const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
       if (alone >= window.model.window) throw tooLarge(window, alone);
       this.emit(message);
+      window.facts = message.facts?.length ?? 0;
       const isPlan = message.isPlanning
         ? (text: string) => numberedSteps(text, this.workplace.folder).length > 0
         : undefined;
@@ -165,7 +170,7 @@ export class Conversation {
         { command },
         {
           ...this.workplace,
-          history: this.history,
+          ...this.dialogue,
           share,
           signal,
           onOutput,

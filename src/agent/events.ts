@@ -25,6 +25,14 @@ export interface UserEvent {
   undone?: string[];
   /** It was sent in plan mode. */
   isPlanning?: boolean;
+  /** The facts among what was added. */
+  facts?: string[];
+}
+
+/** A fact or preference that a call has stored. */
+export interface Remembered {
+  id: number;
+  text: string;
 }
 
 /** What an edit means for the rest of the code. */
@@ -72,6 +80,7 @@ export interface ToolResultEvent {
   uncovered?: string;
   /** A plan that was submitted. */
   steps?: Step[];
+  remembered?: Remembered;
   seen?: Seen;
 }
 

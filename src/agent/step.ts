@@ -65,7 +65,7 @@ export function contextEvent(window: ContextWindow) {
     type: 'context',
     used: window.size(),
     window: window.model.window,
-    facts: 0,
+    facts: window.facts,
     skills: [] as string[],
   } as const;
 }

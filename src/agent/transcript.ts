@@ -1,7 +1,7 @@
 // The pure reducer from events to what a person reads.
 import type { ToolCall } from '../services/models/types.ts';
 import type { Diff } from '../services/text/diff.ts';
-import type { AgentEvent, NoticeLevel, Reach, ReplyEvent } from './events.ts';
+import type { AgentEvent, NoticeLevel, Reach, Remembered, ReplyEvent } from './events.ts';
 
 export interface ToolItem {
   kind: 'tool';
@@ -13,10 +13,11 @@ export interface ToolItem {
   diff?: Diff;
   reach?: Reach;
   uncovered?: string;
+  remembered?: Remembered;
 }
 
 export type TranscriptItem =
-  | { kind: 'user'; text: string; attached: string[] }
+  | { kind: 'user'; text: string; attached: string[]; facts?: string[] }
   | { kind: 'answer' | 'thinking'; text: string; finished: boolean; reply?: ReplyEvent }
   | ToolItem
   | { kind: 'notice'; level: NoticeLevel; text: string };
@@ -29,7 +30,7 @@ const LIVE_OUTPUT_CHARACTERS = 4000;
 export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
   switch (event.type) {
     case 'user':
-      push(items, { kind: 'user', text: event.text, attached: event.attached ?? [] });
+      push(items, { kind: 'user', text: event.text, attached: event.attached ?? [], facts: event.facts });
       break;
     case 'text':
       extend(items, 'answer', event.text);
@@ -52,9 +53,17 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
       updateTool(items, event.id, (item) => ({ output: (item.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) }));
       break;
     case 'tool_result': {
-      const { ok, denied, output, file, diff, reach, uncovered } = event;
+      const { ok, denied, output, file, diff, reach, uncovered, remembered } = event;
       const failure = denied ? 'denied' : 'failed';
-      updateTool(items, event.id, () => ({ state: ok ? 'ok' : failure, output, file, diff, reach, uncovered }));
+      updateTool(items, event.id, () => ({
+        state: ok ? 'ok' : failure,
+        output,
+        file,
+        diff,
+        reach,
+        uncovered,
+        remembered,
+      }));
       break;
     }
     case 'command': {

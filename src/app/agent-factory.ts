@@ -4,12 +4,14 @@ import { loadProjectInstructions, loadSystemPrompt, systemPrompts } from '../age
 import { Conversation } from '../agent/conversation.ts';
 import { EventLog } from '../agent/event-log.ts';
 import type { AgentEvent } from '../agent/events.ts';
+import { HEADINGS, listed } from '../agent/memory/recalled.ts';
 import type { Plans } from '../agent/plan/planner.ts';
 import { Background } from '../agent/tools/run/background.ts';
 import type { Workplace } from '../agent/tools/tool.ts';
 import { TOOL_NAMES, Toolbox } from '../agent/tools/toolbox.ts';
 import { Failure } from '../services/errors.ts';
 import { ProjectFolder } from '../services/files/project-folder.ts';
+import { ProjectMemory } from '../services/memory/project-memory.ts';
 import { findShell } from '../services/processes/shell.ts';
 import { type Action, Permissions } from '../services/settings/permissions.ts';
 import type { Settings } from '../services/settings/settings.ts';
@@ -39,9 +41,11 @@ export class AgentFactory {
   ) {
     const { settings, folders } = project;
     const webKey = process.env.TAVILY_API_KEY?.trim();
+    const index = createIndex(project, options);
     this.workplace = {
       folder: new ProjectFolder(project.path, Object.values(folders)),
-      index: createIndex(project, options),
+      index,
+      memory: new ProjectMemory(project, index),
       checkpoints: createCheckpoints(project),
       autoCommit: settings.get('autoCommit'),
       sandbox: createSandbox(project.path, settings),
@@ -65,7 +69,7 @@ export class AgentFactory {
   /** Ends what would keep a command from exiting. */
   async close(): Promise<void> {
     this.workplace.index.close();
-    await this.workplace.background.stopAll();
+    await Promise.all([this.workplace.background.stopAll(), this.workplace.memory.close()]);
   }
 
   /** The conversation that `--continue` or `--resume` names. */
@@ -89,6 +93,7 @@ export class AgentFactory {
     const prefix = {
       system: this.systemPrompt(this.promptName),
       instructions: loadProjectInstructions(this.workplace.folder, warn),
+      preferences: listed(HEADINGS.preferences, this.workplace.memory.preferences()),
       tools: this.toolbox.offered,
     };
     return new Conversation(new EventLog(conversations, from), this.workplace, this.toolbox, {

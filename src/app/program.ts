@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import { addOptions, type Options } from './options.ts';
 import { addGit } from './usage/git-usage.ts';
 import { addIndex } from './usage/index-usage.ts';
+import { addMemory } from './usage/memory-usage.ts';
 import { addPermissions } from './usage/permission-usage.ts';
 import { addPlan } from './usage/plan-usage.ts';
 
@@ -55,6 +56,7 @@ export function createProgram(): Command {
   addIndex(program, options);
   addGit(program, options);
   addPlan(program.command('plan').description('draft, approve and execute plans'), options);
+  addMemory(program.command('memory').description("this project's memory"), options);
   addPermissions(program, options);
   addConfig(program.command('config').description('show and change settings'), options);
   addConversations(program.command('conversations').description("this project's conversations"), options);

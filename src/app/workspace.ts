@@ -52,6 +52,7 @@ function forWorkspace(
     folder: agent.workplace.folder,
     index: agent.workplace.index,
     checkpoints: agent.workplace.checkpoints,
+    memory: agent.workplace.memory,
     trust: agent.workplace.trust,
     state: new ProjectState(database, id),
     chooser: createModelChooser(settings, options),

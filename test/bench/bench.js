@@ -1,6 +1,7 @@
 // Usage: npm run bench -- [--only print,chat,panes,git] [--real [--agents oaw,pi]] [--runs N]
 //        npm run bench -- --only index,graph --tree DIR [--codegraph PROGRAM]
 //        npm run bench -- --only calls,search,tokens --corpus DIR
+//        npm run bench -- --only recall,memory [--questions tuning] [--embed]
 // Times the built program against the scripted server; with --real, against the Ollama of the live tests.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
@@ -10,6 +11,7 @@ import { measureCheckpoints } from './checkpoints.js';
 import { measureIndex } from './code-index.js';
 import { measureFirstToken } from './first-token.js';
 import { measureGraph } from './graph-pane.js';
+import { measureRecall, measureRecallSpeed } from './memory/memory.js';
 import { measurePanes } from './panes.js';
 import { measurePrint } from './print.js';
 import { measureSearch, measureTokens } from './search-quality.js';
@@ -23,6 +25,8 @@ const { values: options } = parseArgs({
     tree: { type: 'string' },
     codegraph: { type: 'string' },
     corpus: { type: 'string' },
+    questions: { type: 'string', default: 'held-out' },
+    embed: { type: 'boolean', default: false },
   },
 });
 
@@ -44,6 +48,8 @@ if (options.real) {
     calls: measureCalls,
     search: measureSearch,
     tokens: measureTokens,
+    recall: measureRecall,
+    memory: measureRecallSpeed,
   };
   for (const name of options.only.split(',')) await parts[name](report, Number(options.runs ?? 7), options);
 }

@@ -98,7 +98,8 @@ export class Sandbox {
   commitAll() {
     if (!this.has('.git')) this.git('init', '-q', '-b', 'main');
     this.git('add', '-A');
-    this.git('commit', '-qm', 'Start');
+    // Git would go on packing a large repository in the background.
+    this.git('-c', 'gc.auto=0', '-c', 'maintenance.auto=false', 'commit', '-qm', 'Start');
   }
 
   remove() {

@@ -119,7 +119,11 @@ export class Gate {
   private async judgeTool({ tool, scope, isRead, rules }: Call, files: string[]): Promise<Decision> {
     const asked = rules.ask.find(({ prefix = [] }) => startsWith(scope.standsFor ?? [], prefix));
     if (asked) return { kind: 'ask', reason: `the rule for ${formatRule(asked)} says to ask` };
-    if ((isRead && !scope.sends) || scope.isOwnProcess || rules.allow.some((rule) => this.policy.allow.includes(rule)))
+    if (
+      (isRead && !scope.sends) ||
+      scope.internal === 'unasked' ||
+      rules.allow.some((rule) => this.policy.allow.includes(rule))
+    )
       return ALLOW;
     const isEdit = tool.effect === 'edit';
     const planned = this.planner?.approvedSteps?.flatMap((step) => step.files) ?? [];

@@ -9,6 +9,7 @@ export interface Prefix {
   system: string;
   /** AGENTS.md */
   instructions: string;
+  preferences: string;
   tools: ToolSchema[];
 }
 
@@ -17,6 +18,8 @@ const MAX_REPLY_RESERVE = 8192;
 /** Builds requests for one model, and accounts for the room in its window. */
 export class ContextWindow {
   readonly meter = new TokenMeter();
+  /** How many facts went with the newest message. */
+  facts = 0;
   private nativeTools: boolean;
   /** The prefix as messages, for measuring; the tool schemas stand in as one. */
   private fixed: Message[] = [];
@@ -24,7 +27,7 @@ export class ContextWindow {
   constructor(
     readonly model: Model,
     readonly history: History,
-    private readonly prefix: Prefix,
+    readonly prefix: Prefix,
   ) {
     this.nativeTools = model.nativeTools;
     this.measurePrefix();
@@ -75,10 +78,12 @@ export class ContextWindow {
     const of = (keep: (entry: Entry) => unknown) => this.meter.messages(this.history.entries.filter(keep));
     const system = this.meter.text(this.prefix.system);
     const instructions = this.meter.text(this.prefix.instructions);
+    const preferences = this.meter.text(this.prefix.preferences);
     return [
       ['System prompt', system],
       ['AGENTS.md', instructions],
-      ['Tools', Math.max(0, this.size([]) - system - instructions)],
+      ['Preferences', preferences],
+      ['Tools', Math.max(0, this.size([]) - system - instructions - preferences)],
       ['Digest', of((entry) => entry.digest)],
       ['Messages', of((entry) => entry.role === 'user' && !entry.digest)],
       ['Replies', of((entry) => entry.role === 'assistant')],
@@ -87,9 +92,11 @@ export class ContextWindow {
   }
 
   private systemText(): string {
-    const { system, instructions, tools } = this.prefix;
+    const { system, instructions, preferences, tools } = this.prefix;
     const described = this.nativeTools ? '' : describeTools(tools);
-    return [system, described, instructions && `Project instructions:\n${instructions}`].filter(Boolean).join('\n\n');
+    return [system, described, instructions && `Project instructions:\n${instructions}`, preferences]
+      .filter(Boolean)
+      .join('\n\n');
   }
 
   private measurePrefix(): void {

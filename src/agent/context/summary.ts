@@ -3,6 +3,7 @@ import { chatWithRetries } from '../../services/models/retry.ts';
 import type { ChatRequest, Model } from '../../services/models/types.ts';
 import { ReplyReader } from '../recovery/reply-reader.ts';
 import type { ContextWindow } from './context-window.ts';
+import type { Entry } from './history.ts';
 
 const REQUEST =
   'Summarise this conversation so that the work can go on from your summary alone: the goal, decisions, ' +
@@ -12,6 +13,15 @@ const REQUEST =
 export function writeSummary(window: ContextWindow, signal: AbortSignal): Promise<string> {
   const request = window.request([...window.history.entries, { role: 'user', content: REQUEST }]);
   return askForSummary(window.model, request, window.room * 2, signal);
+}
+
+/** A tool's question. It stands where the tool's result will, so the server's cache serves this request and the next. */
+export function consult(window: ContextWindow, question: string, signal: AbortSignal): Promise<string> {
+  const { history } = window;
+  const results = history.unansweredCalls().map(({ id, name }, at): Entry => {
+    return { role: 'tool', content: at ? 'Not run yet.' : question, callId: id, name };
+  });
+  return askForSummary(window.model, window.request([...history.entries, ...results]), window.room * 2, signal);
 }
 
 /** The words of one reply, without its thinking. */

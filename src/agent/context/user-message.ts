@@ -6,6 +6,7 @@ import { formatMatch } from '../../services/files/search.ts';
 import type { Image } from '../../services/models/types.ts';
 import { count, linesOf } from '../../services/text/wording.ts';
 import type { Emit, UserEvent } from '../events.ts';
+import { factsFor, HEADINGS, listed, newPreferences } from '../memory/recalled.ts';
 import { type FileView, viewFile, viewText } from '../tools/file-view.ts';
 import type { Workplace } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
@@ -70,9 +71,14 @@ export class UserMessages {
       attached.push(await this.openFile(editor, window));
     if (editor?.selection) attached.push(selected(editor.name, editor.selection, window.share()));
     const budget = new Share(Math.min(this.autoContext, window.share().tokens), window.share().measure);
-    const named =
-      budget.tokens > 0 ? await this.automatic(typed.replace(ATTACHMENT, ''), attached, budget, window) : [];
-    const additions = [...attached, ...named];
+    const request = typed.replace(ATTACHMENT, '');
+    const facts = await this.facts(request, budget, window, emit);
+    const recalled = listed(HEADINGS.facts, facts);
+    const left = new Share(budget.tokens - budget.measure(recalled), budget.measure);
+    const named = left.tokens > 0 ? await this.automatic(request, attached, left, window) : [];
+    const preferences = newPreferences(this.workplace.memory, window.prefix.preferences, window.history);
+    const remembered: Addition[] = [{ text: listed(HEADINGS.preferences, preferences) }, { text: recalled }];
+    const additions = [...remembered, ...attached, ...named];
     const images = attached.flatMap((one) => one.image ?? []);
     return {
       type: 'user',
@@ -81,7 +87,15 @@ export class UserMessages {
       attached: additions.flatMap((one) => one.label ?? []),
       images: images.length ? images : undefined,
       seen: attached.flatMap((one) => one.seen ?? []),
+      facts: facts.length ? facts : undefined,
     };
+  }
+
+  private facts(request: string, budget: Share, window: ContextWindow, emit: Emit): Promise<string[]> {
+    return factsFor(request, this.workplace.memory, window.history, budget.part(FOR_CONTENT)).catch((error) => {
+      emit({ type: 'notice', level: 'warning', text: `No fact was recalled. ${messageOf(error)}` });
+      return [];
+    });
   }
 
   private async attachments(typed: string, window: ContextWindow, emit: Emit): Promise<Addition[]> {

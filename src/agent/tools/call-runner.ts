@@ -4,7 +4,6 @@ import { randomId } from '../../services/ids.ts';
 import { linesOf, oneLine } from '../../services/text/wording.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { Gate, Question } from '../approvals/gate.ts';
-import type { History } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
 import type { Emit, ToolResultEvent } from '../events.ts';
 import { Consequences } from './edit/consequences.ts';
@@ -30,14 +29,14 @@ export class CallRunner {
     private readonly gate: Gate,
     /** Undefined when there is nobody to ask. */
     private readonly approvals: Approvals | undefined,
-    private readonly history: History,
+    private readonly dialogue: Pick<ToolContext, 'history' | 'consult'>,
     private readonly emit: Emit,
   ) {}
 
   /** Never throws: any failure is a result for the model. */
   async run(id: string, call: ResolvedCall, share: Share, signal: AbortSignal): Promise<ToolResultEvent> {
     const onOutput = (text: string) => this.emit({ type: 'tool_output', id, text });
-    const context = { ...this.workplace, history: this.history, share, signal, onOutput };
+    const context = { ...this.workplace, ...this.dialogue, share, signal, onOutput };
     let outcome: Outcome = { ok: false, output: call.problem ?? '' };
     try {
       signal.throwIfAborted();
@@ -161,7 +160,7 @@ export class CallRunner {
     const recorder = new Recorder(this.workplace, this.origin, text ? `Run ${oneLine(text, 200)}` : title, this.emit);
     const run = () => tool.run(args, { ...context, change: recorder.change });
     const scope = tool.reach(args, context);
-    if (context.isRead || tool.effect === 'read' || scope.isOwnProcess) return run();
+    if (context.isRead || tool.effect === 'read' || scope.internal) return run();
     const paths = scope.paths?.map((path) => context.folder.resolve(path).name);
     const result = await (tool.effect === 'edit' ? run() : recorder.watching(paths ?? [], run));
     // A command may have changed anything.

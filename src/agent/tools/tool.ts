@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import type { Checkpoints, Intent } from '../../services/checkpoints/checkpoints.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
+import type { ProjectMemory } from '../../services/memory/project-memory.ts';
 import type { Shell } from '../../services/processes/shell.ts';
 import type { Sandbox } from '../../services/sandbox/sandbox.ts';
 import type { Diff } from '../../services/text/diff.ts';
@@ -9,7 +10,7 @@ import type { Trust, Trustable } from '../../services/trust/trust.ts';
 import type { Tavily } from '../../services/web/tavily.ts';
 import type { History, Seen } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
-import type { Reach } from '../events.ts';
+import type { Reach, Remembered } from '../events.ts';
 import type { Step } from '../plan/plan.ts';
 import type { Background } from './run/background.ts';
 
@@ -18,6 +19,7 @@ export interface Workplace {
   folder: ProjectFolder;
   index: ProjectIndex;
   checkpoints: Checkpoints;
+  memory: ProjectMemory;
   autoCommit: boolean;
   shell: Shell;
   sandbox: Sandbox;
@@ -28,11 +30,15 @@ export interface Workplace {
   commandTimeoutMs: number;
 }
 
+/** Puts a question to the model, outside the history. */
+export type Consult = (question: string, signal: AbortSignal) => Promise<string>;
+
 export interface ToolContext extends Workplace {
   share: Share;
   history: Pick<History, 'knowledgeOf'>;
   signal: AbortSignal;
   onOutput(text: string): void;
+  consult: Consult;
 }
 
 export interface RunContext extends ToolContext {
@@ -55,8 +61,8 @@ export interface Scope {
   standsFor?: string[];
   /** Why it asks, for a call that only reads but sends something away. */
   sends?: string;
-  /** It acts only on a process that the agent has started. */
-  isOwnProcess?: boolean;
+  /** It acts only on what oaw itself keeps, such as a fact or a process that the agent started, and so needs no checkpoint. */
+  internal?: 'unasked' | 'asked';
 }
 
 /** A file's text before a call and after it. One that is deleted or moved away is left empty. */
@@ -87,6 +93,7 @@ export interface ToolResult {
   seen?: Seen;
   /** A plan, whose submission ends the turn. */
   steps?: Step[];
+  remembered?: Remembered;
 }
 
 export interface Tool<Args = Record<string, unknown>> {

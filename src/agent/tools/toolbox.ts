@@ -14,6 +14,7 @@ import { editFile } from './edit-file.ts';
 import { GIT_TOOLS } from './git-tools.ts';
 import { grep } from './grep.ts';
 import { listFiles } from './list-files.ts';
+import { MEMORY_TOOLS } from './memory-tools.ts';
 import { moveFile } from './move-file.ts';
 import { readFile } from './read-file.ts';
 import { CHECK_TOOLS } from './run/checks.ts';
@@ -34,6 +35,7 @@ const OTHERS = [
   ...PROJECT_TOOLS,
   ...GRAPH_TOOLS,
   getCodeReviewContext,
+  ...MEMORY_TOOLS,
   ...GIT_TOOLS,
   ...CHECK_TOOLS,
   ...PROGRAM_TOOLS,

@@ -1,6 +1,7 @@
 import { Gate } from '../../agent/approvals/gate.ts';
 import { History } from '../../agent/context/history.ts';
 import { shareOf } from '../../agent/context/share.ts';
+import { askForSummary } from '../../agent/context/summary.ts';
 import { TokenMeter } from '../../agent/context/token-meter.ts';
 import { CallRunner } from '../../agent/tools/call-runner.ts';
 import { schemaOf, signatureOf } from '../../agent/tools/schema.ts';
@@ -9,7 +10,7 @@ import { DEFAULT_WINDOW } from '../../services/models/types.ts';
 import { AgentFactory } from '../agent-factory.ts';
 import type { Options } from '../options.ts';
 import { createPrinter } from '../print/printers.ts';
-import { openProject } from '../project.ts';
+import { createModelChooser, openProject } from '../project.ts';
 import { EXIT, interruption, print, printError, printJson, printList } from '../stdio.ts';
 
 /** The share of a window that is left for history, once the prefix and the reply have theirs. */
@@ -17,7 +18,8 @@ const TYPICAL_ROOM = 0.8;
 
 /** `oaw tool`. Gives the exit status. */
 export async function runTool(name: string | undefined, json = '{}', options: Options): Promise<number> {
-  const agent = new AgentFactory(openProject(options.directory), options);
+  const project = openProject(options.directory);
+  const agent = new AgentFactory(project, options);
   const { toolbox, workplace, policy } = agent;
   if (!name) {
     const tools = toolbox.tools.map((tool) => ({ ...schemaOf(tool), effect: tool.effect }));
@@ -30,11 +32,15 @@ export async function runTool(name: string | undefined, json = '{}', options: Op
   await agent.checkSandbox();
   const signal = interruption();
   const share = shareOf((options.contextWindow ?? DEFAULT_WINDOW) * TYPICAL_ROOM, new TokenMeter());
+  const consult = async (content: string) => {
+    const model = await createModelChooser(project.settings, options).open(signal);
+    return askForSummary(model, { messages: [{ role: 'user', content }], tools: [] }, model.window, signal);
+  };
   const runner = new CallRunner(
     workplace,
     new Gate(workplace, policy),
     undefined,
-    new History(),
+    { history: new History(), consult },
     createPrinter('json'),
   );
   const { ok, output, denied, uncovered } = await runner.run('call', call, share, signal);

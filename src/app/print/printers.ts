@@ -48,6 +48,8 @@ export function printProgress(event: AgentEvent): void {
   if (event.type === 'plan' && event.plan.state === 'awaiting_approval')
     printError(`Plan ${event.plan.id} awaits approval: oaw plan approve ${event.plan.id}`);
   if (event.type === 'tool_call') printError(`▸ ${oneLine(showControls(callLabel(event)), 200)}`);
+  if (event.type === 'tool_result' && event.remembered)
+    printError(`  Remembered as ${event.remembered.id}: ${event.remembered.text}`);
   if (event.type === 'tool_result' && event.uncovered) printError(`  ${event.uncovered}`);
   if (event.type === 'tool_result' && !event.ok && !event.denied) printError(`  ✗ ${oneLine(event.output, 200)}`);
 }

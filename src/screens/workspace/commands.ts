@@ -18,6 +18,9 @@ export const SCOPES = {
   preview: 'Editor, preview',
   index: 'Index',
   plan: 'Plan',
+  memory: 'Memory',
+  facts: 'Memory, facts and preferences',
+  proposals: 'Memory, review',
   shell: 'Terminal',
   git: 'Git',
   noGit: 'Git, outside a repository',
@@ -31,6 +34,8 @@ export const SCOPES = {
 export type Scope = keyof typeof SCOPES;
 
 export type GitScope = 'git' | 'noGit' | 'remote' | 'changes' | 'conflict' | 'branches' | 'checkpoints';
+
+export type MemoryScope = 'memory' | 'facts' | 'proposals';
 
 export interface Command {
   title: string;
@@ -56,6 +61,8 @@ export const TABLE = {
     showIndex: { title: 'Show the index', key: 'alt+6', leader: '6', slash: 'index' },
     showGit: { title: 'Git screen', key: 'alt+7', leader: '7', slash: 'git' },
     showPlan: { title: 'Show the plan', key: 'alt+8', leader: '8', slash: 'plan', takes: 'REQUEST' },
+    showMemory: { title: 'Show memory', key: 'alt+9', leader: '9', slash: 'memory' },
+    remember: { title: 'Store a fact', slash: 'remember', takes: 'FACT' },
     showCheckpoints: { title: 'List checkpoints', slash: 'checkpoints' },
     undoTurn: { title: 'Undo the last turn', leader: '<', slash: 'undo' },
     redoTurn: { title: 'Redo what was undone', leader: '>', slash: 'redo' },
@@ -103,6 +110,7 @@ export const TABLE = {
     pageDown: { title: 'Scroll down', key: 'pagedown' },
     latest: { title: 'Scroll to the latest', key: 'ctrl+end', leader: 'g' },
     dropFile: { title: 'Remove the file chip', key: 'ctrl+x', leader: 'x' },
+    takeBack: { title: 'Take back the fact that the agent stored', leader: 'u', slash: 'takeback' },
     newChat: { title: 'New conversation', key: 'ctrl+n', slash: 'new' },
     resume: { title: 'Resume a conversation', key: 'ctrl+r', slash: 'resume', takes: 'ID' },
     copyLatest: { title: 'Copy the latest reply', slash: 'copy' },
@@ -215,6 +223,21 @@ export const TABLE = {
     moveStepUp: { title: 'Move the step up', key: '[', hint: 'up' },
     moveStepDown: { title: 'Move the step down', key: ']', hint: 'down' },
     cancelPlan: { title: 'Cancel it', key: 'x', hint: 'cancel' },
+  },
+  memory: {
+    nextMemory: { title: 'Facts, preferences, past, graph or review', key: 'tab', hint: 'next view' },
+    searchMemory: { title: 'Search memory', key: '/', hint: 'search' },
+    switchMemory: { title: 'Switch memory off or on in this project', key: 'o', hint: 'on/off' },
+    forgetProject: { title: 'Forget project', key: 'x', hint: 'forget project' },
+  },
+  facts: {
+    addFact: { title: 'Add a fact or preference', key: 'a', hint: 'add' },
+    deleteFact: { title: 'Delete the fact or preference', key: 'd', hint: 'delete' },
+    factHistory: { title: "Show the fact's history", key: 'h', hint: 'history' },
+  },
+  proposals: {
+    acceptProposal: { title: 'Accept the proposed fact', key: 'y', hint: 'accept' },
+    rejectProposal: { title: 'Reject the proposed fact', key: 'n', hint: 'reject' },
   },
   shell: {
     scrollback: { title: 'Scroll back', leader: '[', hint: 'scroll' },

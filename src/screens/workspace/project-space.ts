@@ -7,6 +7,7 @@ import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { Subject } from '../../services/index/views/view.ts';
+import type { ProjectMemory } from '../../services/memory/project-memory.ts';
 import type { ModelChooser } from '../../services/models/model-chooser.ts';
 import type { Model } from '../../services/models/types.ts';
 import type { Settings } from '../../services/settings/settings.ts';
@@ -32,6 +33,7 @@ import { Header } from './layout/header.ts';
 import { Layout, type LayoutState } from './layout/layout.ts';
 import { StatusLine } from './layout/status-line.ts';
 import type { Parts } from './layout/workspace-view.tsx';
+import { MemoryCommands } from './memory/memory-commands.ts';
 import { Connection } from './models/connection.ts';
 import { ModelActions } from './models/model-actions.ts';
 import { SetupPanel } from './models/setup-panel.ts';
@@ -50,6 +52,7 @@ export interface OpenedProject extends Project {
   folder: ProjectFolder;
   index: ProjectIndex;
   checkpoints: Checkpoints;
+  memory: ProjectMemory;
   trust: Trust;
   settings: Settings;
   state: ProjectState;
@@ -78,6 +81,7 @@ export class ProjectSpace {
   readonly navigation: Navigation;
   readonly indexTab: IndexTab;
   readonly planTab: PlanTab;
+  readonly memory: MemoryCommands;
   readonly chats: Chats;
   readonly models: ModelActions;
   readonly sidebar: Sidebar;
@@ -156,6 +160,15 @@ export class ProjectSpace {
 
     this.planTab = new PlanTab(conversations.plans, project.folder, this.tabs, this.chats, host);
 
+    const aroundMemory = {
+      chats: this.chats,
+      tabs: this.tabs,
+      indexing: this.indexing,
+      checkpoints: project.checkpoints,
+      model: () => this.connection.model,
+    };
+    this.memory = new MemoryCommands(project.memory, aroundMemory, host);
+
     this.tree = new FileTree(project.path, this.remembered.tree);
     const lists = {
       files: new FilesTab(this.tree, this.files, this.editor, host),
@@ -188,8 +201,10 @@ export class ProjectSpace {
       ...this.graph.handlers,
       ...this.indexTab.handlers,
       ...this.planTab.handlers,
+      ...this.memory.handlers,
       ...this.shell.handlers,
       ...this.gitCommands.handlers,
+      takeBack: () => this.memory.takeBack(),
       cloneHere: () => host.run('clone'),
     };
     const frame = (id: PaneId) => framed(id, () => this.pane(id), this.layout, host);
@@ -228,6 +243,7 @@ export class ProjectSpace {
   async start(file?: string): Promise<void> {
     void this.connection.connect();
     this.indexing.start();
+    this.memory.start();
     const unsaved = await this.tabs.restore(this.remembered.tabs);
     if (this.planTab.unfinished) this.chats.tell('info', `A plan is unfinished: ${hintFor('showPlan')}`);
     if (unsaved.length) this.host.toast(`Unsaved work was restored: ${unsaved.join(', ')}`);
@@ -244,6 +260,7 @@ export class ProjectSpace {
   private followAgent(event: AgentEvent | undefined, onScreen: boolean): void {
     if (event?.type === 'text' || event?.type === 'thinking') return;
     if (event?.type === 'plan') this.planTab.follow(event.plan, this.layout.focused === 'editor');
+    this.memory.follow(event);
     this.indexing.setPaused(this.chats.sessions.some(({ conversation, warming }) => conversation.busy || warming));
     this.host.attempt(() => this.follower.propose(this.chats.session.approval));
     if (event) this.host.attempt(() => this.follower.onEvent(event, onScreen));

@@ -87,6 +87,11 @@ export class Checkpoints {
     return () => finish().finally(() => this.prune());
   }
 
+  /** Takes the user's words out of them. They can still be undone. */
+  forgetRequests(): void {
+    if (this.exists) this.store.database.exec("UPDATE checkpoints SET json = json_remove(json, '$.request'); VACUUM");
+  }
+
   /** The oldest first. */
   async list(): Promise<Checkpoint[]> {
     if (!this.exists) return [];

@@ -1,12 +1,23 @@
 // Everything that can be asked of an index. Arguments and answers are plain data, as they may cross threads.
+
+import type { Sql } from '../store/sql.ts';
 import { definitionsAt, symbolsLike } from './graph/definitions.ts';
 import { listEdges } from './graph/edge-list.ts';
 import { impactOf } from './graph/impact.ts';
-import { childrenOf, fileNode, filesUnder, findNodes, nodeAt, symbolsIn, touched } from './graph/nodes.ts';
+import {
+  childrenOf,
+  fileNode,
+  filesNamed,
+  filesUnder,
+  findNodes,
+  nodeAt,
+  symbolsIn,
+  symbolsNamed,
+  touched,
+} from './graph/nodes.ts';
 import { incoming, outgoing } from './graph/relations.ts';
 import { strandedUses, usesOf } from './graph/uses.ts';
 import { search } from './search/search.ts';
-import type { Sql } from './sql.ts';
 import { communitiesOf } from './understanding/communities.ts';
 import { dependenciesOf } from './understanding/dependencies.ts';
 import { entriesIn, overviewOf, setAbout } from './understanding/overview.ts';
@@ -38,6 +49,8 @@ export const QUERIES = {
   find: onSql(findNodes),
   file: onSql(fileNode),
   filesUnder: onSql(filesUnder),
+  filesNamed: onSql(filesNamed),
+  symbolsNamed: onSql(symbolsNamed),
   symbolsIn: onSql(symbolsIn),
   childrenOf: onSql(childrenOf),
   nodeAt: onSql(nodeAt),

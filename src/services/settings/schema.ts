@@ -61,6 +61,18 @@ export const SETTINGS = {
   'sandbox.readable': { ...list, about: 'More folders in your home that confined commands may read' },
   'web.enabled': { ...toggle, fallback: false, about: 'Offer web search and extraction, if TAVILY_API_KEY is set' },
   'web.baseUrl': { ...address, fallback: 'https://api.tavily.com', about: 'Where Tavily answers' },
+  'memory.enabled': { ...toggle, fallback: true, about: 'Store and recall facts and preferences' },
+  'memory.propose': {
+    ...toggle,
+    fallback: false,
+    about: 'Have the idle model propose facts from finished conversations',
+  },
+  'hindsight.baseUrl': { ...address, about: 'A Hindsight server, which then gets facts and messages' },
+  'hindsight.bank': {
+    type: z.string().check(z.regex(/^\w[\w.-]{0,99}$/)),
+    takes: 'letters, digits, _, . and -',
+    about: "A bank that a team shares. Only a project's own setting counts",
+  },
   maxSteps: { ...whole(1, 10_000), fallback: 100, about: 'The most model calls in one turn' },
   tools: { ...oneOf(['core', 'all']), fallback: 'core', about: 'Send the core tools and use_tool, or every schema' },
   systemPrompt: { ...text, fallback: 'default', about: 'The system prompt, by name' },

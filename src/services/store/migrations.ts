@@ -39,4 +39,45 @@ export const MIGRATIONS = [
      json TEXT NOT NULL
    );
    CREATE INDEX plans_by_conversation ON plans (project_id, conversation_id);`,
+  `CREATE TABLE memories (
+     id INTEGER PRIMARY KEY AUTOINCREMENT,
+     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+     kind TEXT NOT NULL,
+     text TEXT NOT NULL,
+     thread INTEGER NOT NULL,
+     since INTEGER NOT NULL,
+     learnt_at INTEGER NOT NULL,
+     source TEXT NOT NULL,
+     conversation_id TEXT REFERENCES conversations ON DELETE CASCADE,
+     slot TEXT,
+     terms TEXT NOT NULL,
+     entities TEXT NOT NULL
+   );
+   CREATE INDEX memories_by_kind ON memories (project_id, kind);
+   CREATE INDEX memories_by_thread ON memories (project_id, thread, since);
+   CREATE INDEX memories_by_slot ON memories (project_id, slot) WHERE slot NOT NULL;
+   CREATE INDEX memories_by_conversation ON memories (conversation_id) WHERE conversation_id NOT NULL;
+   CREATE TABLE memory_terms (
+     shelf TEXT NOT NULL,
+     term TEXT NOT NULL,
+     memory INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+     PRIMARY KEY (shelf, term, memory)
+   ) WITHOUT ROWID;
+   CREATE INDEX memory_terms_by_memory ON memory_terms (memory);
+   CREATE TABLE memory_progress (
+     conversation_id TEXT PRIMARY KEY REFERENCES conversations ON DELETE CASCADE,
+     indexed_at INTEGER,
+     indexed_turns INTEGER,
+     proposed_at INTEGER,
+     proposed_turns INTEGER
+   );
+   CREATE TABLE hindsight (
+     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+     thread INTEGER NOT NULL,
+     bank TEXT NOT NULL,
+     due TEXT,
+     sent TEXT,
+     PRIMARY KEY (project_id, thread, bank)
+   );
+   CREATE INDEX hindsight_due ON hindsight (project_id) WHERE due NOT NULL;`,
 ];

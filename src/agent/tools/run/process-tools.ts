@@ -51,7 +51,7 @@ const stopProcess = defineTool({
   effect: 'execute',
   cue: CUE,
   schema: byId,
-  reach: () => ({ isOwnProcess: true }),
+  reach: () => ({ internal: 'unasked' }),
   preview: async () => ({ title: 'Stop a background process' }),
   async run({ id }, { background, share }) {
     const found = background.find(id);

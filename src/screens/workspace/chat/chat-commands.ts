@@ -20,7 +20,7 @@ export function chatHandlers(
   messages: MessageActions,
   source: ConversationSource,
   host: Host,
-): Handlers<'chat'> {
+): Omit<Handlers<'chat'>, 'takeBack'> {
   async function resume(typed: string): Promise<void> {
     const choices = source.store
       .list()

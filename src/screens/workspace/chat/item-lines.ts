@@ -31,7 +31,10 @@ export function itemLines(item: TranscriptItem, width: number, detail: Detail): 
       const text = stripControls(expanded ? item.text : clip(item.text, FOLDED.user * width * 2));
       const lines = wrapProse([span(text, theme.strong)], width - 2);
       const attached = item.attached.map((file) => [span(`+ ${showControls(file)}`, theme.faint)]);
-      return indent([...firstOf(lines, FOLDED.user, expanded), ...attached], span('› ', theme.heading));
+      return indent(
+        [...firstOf(lines, FOLDED.user, expanded), ...factLines(item.facts, width - 2, expanded), ...attached],
+        span('› ', theme.heading),
+      );
     }
     case 'notice': {
       const mark = NOTICES[item.level];
@@ -42,6 +45,12 @@ export function itemLines(item: TranscriptItem, width: number, detail: Detail): 
     default:
       return thinkingLines(item.text.trim(), item.finished, width, expanded);
   }
+}
+
+function factLines(facts: string[] | undefined, width: number, expanded: boolean): Line[] {
+  if (!facts) return [];
+  if (!expanded) return [[span(`+ ${count(facts.length, 'fact')} (${hintFor('details')} shows)`, theme.faint)]];
+  return facts.flatMap((fact) => wrapProse([label(`+ ${fact}`, theme.faint)], width));
 }
 
 function thinkingLines(text: string, finished: boolean, width: number, expanded: boolean): Line[] {
@@ -68,16 +77,23 @@ function toolLines(item: ToolItem, width: number, detail: Detail): Line[] {
   const changes = diff ? diffLines(expanded ? diff.lines : diff.lines.slice(0, FOLDED.diff + 2), width - 2) : [];
   const isCommand = /^(run_|start_process)/.test(callLabel(item.call)) || item.call.name === USER_COMMAND;
   // A plain success says nothing that the heading does not; a longer report on an edit holds what is left to mend.
-  const telling = expanded || isCommand || state !== 'ok' || (item.file !== undefined && item.output.includes('\n'));
+  const telling =
+    expanded ||
+    isCommand ||
+    state !== 'ok' ||
+    item.remembered ||
+    (item.file !== undefined && item.output.includes('\n'));
   const rows = linesOf(telling ? item.output : '').map((row) => stripControls(row.slice(row.lastIndexOf('\r') + 1)));
   const output = rows.flatMap((row) => wrap([span(row, theme.faint)], width - 2, isCommand ? 'anywhere' : 'words'));
   const shown = isCommand ? lastOf(output, FOLDED.output, expanded) : firstOf(output, FOLDED.output, expanded);
   const uncovered = item.uncovered ? wrap([label(item.uncovered, theme.warning)], width - 2) : [];
+  const stored = item.remembered && `${item.remembered.text} (${hintFor('takeBack')} takes it back)`;
+  const fact = stored ? wrapProse([label(stored)], width - 2) : [];
   const reach = item.reach ? reachSummary(item.reach, width - 2, expanded) : [];
   if (item.reach && expanded) reach.push(...reachDetails(item.reach, width - 2));
   return [
     heading,
-    ...indent([...reach, ...firstOf(changes, FOLDED.diff, expanded), ...shown, ...uncovered], span('  ')),
+    ...indent([...fact, ...reach, ...firstOf(changes, FOLDED.diff, expanded), ...shown, ...uncovered], span('  ')),
   ];
 }
 

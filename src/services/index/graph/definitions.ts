@@ -1,8 +1,9 @@
 // Finds definitions for the editor: of the name at a place, and by a part of a name.
+
+import type { Sql } from '../../store/sql.ts';
 import { rank } from '../../text/rank.ts';
 import { fileOf, idRange } from '../database.ts';
 import { isPeripheral, languageFamily } from '../file-kinds.ts';
-import type { Sql } from '../sql.ts';
 import { qualifiedName } from './names.ts';
 import { type CodeNode, fileNode, nodeById, SYMBOLS, symbolsIn, symbolsNamed } from './nodes.ts';
 

@@ -1,7 +1,7 @@
 // Every edge of the graph, as `oaw graph --format jsonl` prints them.
 import { baseName, foldersAbove } from '../../files/paths.ts';
+import type { Sql } from '../../store/sql.ts';
 import { PER_FILE } from '../database.ts';
-import type { Sql } from '../sql.ts';
 import { namesakes } from './relations.ts';
 
 export interface ListedEdge {

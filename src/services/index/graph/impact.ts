@@ -1,8 +1,8 @@
 // What a change to some files or definitions can reach.
 import { baseName } from '../../files/paths.ts';
+import type { Sql } from '../../store/sql.ts';
 import { fileOf, idRange, PER_FILE } from '../database.ts';
 import { isTest } from '../file-kinds.ts';
-import type { Sql } from '../sql.ts';
 import { type CodeNode, childrenOf, nodeById, symbolsIn } from './nodes.ts';
 import { incoming, oncePerNode } from './relations.ts';
 

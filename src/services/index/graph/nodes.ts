@@ -1,9 +1,9 @@
 // The graph's files and symbols, and ways to find them.
 import { baseName } from '../../files/paths.ts';
+import type { Sql } from '../../store/sql.ts';
 import { PER_FILE } from '../database.ts';
 import type { SymbolKind } from '../facts/facts.ts';
 import { isPeripheral } from '../file-kinds.ts';
-import type { Sql } from '../sql.ts';
 
 export interface CodeNode {
   id: number;
@@ -36,6 +36,15 @@ export function fileNode(sql: Sql, file: string): CodeNode | undefined {
 export function filesUnder(sql: Sql, folder: string): CodeNode[] {
   if (!folder) return sql.all(`${FILES} ORDER BY path`);
   return sql.all(`${FILES} AND (path = ? OR path > ? AND path < ?) ORDER BY path`, folder, `${folder}/`, `${folder}0`);
+}
+
+/** The paths that end in one of some names, the shortest first. */
+export function filesNamed(sql: Sql, names: string[]): string[] {
+  return sql.column(
+    `SELECT files.path FROM files, json_each(?) WHERE skipped IS NULL AND substr('/' || files.path, -length(value) - 1) = '/' || value
+     ORDER BY length(files.path), files.path`,
+    JSON.stringify(names),
+  );
 }
 
 export function symbolsIn(sql: Sql, file: CodeNode): CodeNode[] {

@@ -1,7 +1,8 @@
 // A node's neighbours along each kind of edge.
+
+import type { Sql } from '../../store/sql.ts';
 import { fileOf, idRange, PER_FILE } from '../database.ts';
 import { languageFamily } from '../file-kinds.ts';
-import type { Sql } from '../sql.ts';
 import { type CodeNode, childrenOf, nodeById, parentOfNode, SYMBOLS } from './nodes.ts';
 
 export type EdgeKind = 'calls' | 'imports' | 'extends';

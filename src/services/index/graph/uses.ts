@@ -1,6 +1,7 @@
 // The places where definitions are used, and whether those places still lead to one.
+
+import type { Sql } from '../../store/sql.ts';
 import { fileOf, idRange } from '../database.ts';
-import type { Sql } from '../sql.ts';
 import { qualifiedName } from './names.ts';
 import { type CodeNode, fileNode, nodeById, symbolsIn } from './nodes.ts';
 import { type EdgeKind, incoming } from './relations.ts';

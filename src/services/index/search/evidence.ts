@@ -1,7 +1,8 @@
 // Gathers what speaks for each file as the answer to a query.
+
+import type { Sql } from '../../store/sql.ts';
 import { fileOf } from '../database.ts';
 import { type CodeNode, symbolsNamed } from '../graph/nodes.ts';
-import type { Sql } from '../sql.ts';
 import type { Query } from './query.ts';
 
 /** Every measure runs from 0 to 1. */

@@ -1,9 +1,9 @@
 // The rules that turn evidence into a file's score. docs/performance.md says how the weights were chosen.
 import { baseName, parentOf } from '../../files/paths.ts';
+import type { Sql } from '../../store/sql.ts';
 import { termsOf } from '../../text/terms.ts';
 import { idRange } from '../database.ts';
 import { isPeripheral, isTest } from '../file-kinds.ts';
-import type { Sql } from '../sql.ts';
 import type { Evidence } from './evidence.ts';
 import type { Query } from './query.ts';
 

@@ -1,7 +1,8 @@
 // Finds the chunks that answer a query. Files are ranked first, on all their evidence, and then give their best chunks.
+
+import type { Sql } from '../../store/sql.ts';
 import { idRange } from '../database.ts';
 import { qualifiedName } from '../graph/names.ts';
-import type { Sql } from '../sql.ts';
 import { gather } from './evidence.ts';
 import { parseQuery } from './query.ts';
 import { type RankedFile, rankFiles } from './ranking.ts';

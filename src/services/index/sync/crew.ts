@@ -1,9 +1,9 @@
 import os from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import v8 from 'node:v8';
+import type { Sql } from '../../store/sql.ts';
 import { expectManyFiles } from '../../syntax/parser.ts';
 import { Thread } from '../../threads.ts';
-import type { Sql } from '../sql.ts';
 import type { Tasks } from './tasks.ts';
 
 type Worker = Pick<Tasks, 'analyse' | 'resolve'>;

@@ -1,9 +1,9 @@
 // Resolves files against the facts in the index, and gives their edges as rows.
 import { crc32 } from 'node:zlib';
+import type { Sql } from '../../store/sql.ts';
 import { nodeId } from '../database.ts';
 import { edgesOf, type ResolvedEdge } from '../resolve/edges.ts';
 import { Units } from '../resolve/units.ts';
-import type { Sql } from '../sql.ts';
 
 export interface Resolution {
   file: number;

@@ -1,5 +1,5 @@
 // Brings the index up to date with the files. It can be killed at any point, and the next run finishes its work.
-import type { Sql } from '../sql.ts';
+import type { Sql } from '../../store/sql.ts';
 import type { Analysis, Job } from './analyse.ts';
 import type { Crew } from './crew.ts';
 import type { Discovery } from './discovery.ts';

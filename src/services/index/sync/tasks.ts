@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Sql } from '../sql.ts';
+import type { Sql } from '../../store/sql.ts';
 import { type Analysis, analyse, type Job } from './analyse.ts';
 import { type Resolution, Resolutions } from './resolution.ts';
 

@@ -1,8 +1,8 @@
 // Writes files and their edges into the index. Each call leaves it whole, with any work that remains on record.
 import { crc32 } from 'node:zlib';
+import type { Sql } from '../../store/sql.ts';
 import { fileOf, idRange, nodeId } from '../database.ts';
 import { fileKey, type Publication } from '../resolve/keys.ts';
-import type { Sql } from '../sql.ts';
 import type { Analysis, Content } from './analyse.ts';
 import type { Resolution } from './resolution.ts';
 

@@ -1,7 +1,9 @@
 // Groups of files that use each other more than they use the rest.
+
 import { groupBy } from '../../../graph-ascii/graph.ts';
 import { parentOf } from '../../files/paths.ts';
-import type { Sql } from '../sql.ts';
+import type { Sql } from '../../store/sql.ts';
+import { derived } from '../derived.ts';
 import { namesOf } from './community-names.ts';
 import { type FileLink, fileGraph, type SourceFile } from './file-graph.ts';
 import { leiden } from './leiden.ts';
@@ -19,7 +21,7 @@ const SIBLING_WEIGHT = 0.5;
 
 /** The largest first. */
 export function communitiesOf(sql: Sql): Community[] {
-  return sql.derived('communities', () => {
+  return derived(sql, 'communities', () => {
     const { files, links } = fileGraph(sql);
     const position = new Map(files.map((file, index) => [file, index]));
     const at = (file: SourceFile) => position.get(file) as number;

@@ -1,6 +1,7 @@
 // The files' dependencies as a tree, one level at a time.
+
+import type { Sql } from '../../store/sql.ts';
 import { isPeripheral } from '../file-kinds.ts';
-import type { Sql } from '../sql.ts';
 import { overviewOf } from './overview.ts';
 
 export interface Dependency {

@@ -1,5 +1,5 @@
+import type { Sql } from '../../store/sql.ts';
 import { isPeripheral } from '../file-kinds.ts';
-import type { Sql } from '../sql.ts';
 
 export interface SourceFile {
   id: number;

@@ -1,8 +1,10 @@
 // What a project and its folders are, worked out from the index with no model.
+
 import { baseName, joined, parentOf } from '../../files/paths.ts';
+import type { Sql } from '../../store/sql.ts';
+import { derived } from '../derived.ts';
 import type { Manifest } from '../facts/description.ts';
 import { type CodeNode, childrenOf, filesUnder } from '../graph/nodes.ts';
-import type { Sql } from '../sql.ts';
 import { fileGraph } from './file-graph.ts';
 
 export interface Entry {
@@ -29,7 +31,7 @@ const NAMES_IN_SUMMARY = 5;
 const FRONT_FILE = /^(readme|__init__|index|mod|lib|doc|package-info)(\.|$)/i;
 
 export function overviewOf(sql: Sql): Overview {
-  const overview = sql.derived<Overview>('overview', () => {
+  const overview = derived<Overview>(sql, 'overview', () => {
     const central = fileGraph(sql).files.filter(({ dependents, lines }) => dependents > 0 && lines > 2);
     central.sort((a, b) => b.dependents * Math.log(b.lines) - a.dependents * Math.log(a.lines));
     const readme = sql.column<string>(

@@ -1,4 +1,5 @@
-import type { Sql } from '../sql.ts';
+import type { Sql } from '../../store/sql.ts';
+import { derived } from '../derived.ts';
 
 export interface Status {
   files: number;
@@ -17,7 +18,7 @@ export function statusOf(sql: Sql): Status {
   );
   const examples = (reason: string) =>
     sql.column<string>(`SELECT path FROM files WHERE skipped = ? ORDER BY path LIMIT ${SKIPPED_EXAMPLES}`, reason);
-  const counts = sql.derived('counts', () => ({
+  const counts = derived(sql, 'counts', () => ({
     files: sql.count('SELECT count(*) FROM files WHERE skipped IS NULL'),
     symbols: sql.count('SELECT count(*) FROM symbols'),
     chunks: sql.count('SELECT count(*) FROM chunks'),

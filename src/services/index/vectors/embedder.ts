@@ -113,6 +113,14 @@ export class Embedder {
     }
   }
 
+  /** For texts other than code. Gives none when there is no model. */
+  async embedTexts(texts: string[]): Promise<number[][]> {
+    const model = await this.model();
+    while (this.pause) await this.pause.over;
+    const documents = model ? texts.map((text) => asDocument(model, { title: '', text })) : [];
+    return model ? this.embed(model, documents, this.closing.signal) : [];
+  }
+
   close(): void {
     this.closing.abort();
   }

@@ -48,7 +48,7 @@ export function asQuery({ name }: EmbeddingModel, text: string): string {
   return (PREFIXES.find(([model]) => model.test(name))?.[1] ?? '') + text.slice(0, MAX_CHARACTERS);
 }
 
-export function asDocument({ name }: EmbeddingModel, { title, text }: ChunkText): string {
+export function asDocument({ name }: EmbeddingModel, { title, text }: Omit<ChunkText, 'hash'>): string {
   const prefix = PREFIXES.find(([model]) => model.test(name))?.[2] ?? '';
   return prefix + title + (prefix === 'title: ' ? ' | text: ' : '\n') + text.slice(0, MAX_CHARACTERS);
 }

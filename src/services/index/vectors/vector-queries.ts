@@ -1,10 +1,10 @@
 // What embedding needs of the index: the chunks that have no vector yet, and their text.
 import { readTextFile } from '../../files/text-file.ts';
+import type { Sql } from '../../store/sql.ts';
 import { linesOf } from '../../text/wording.ts';
 import { PER_FILE } from '../database.ts';
 import { isPeripheral } from '../file-kinds.ts';
 import { chunkHash } from '../search/chunks.ts';
-import type { Sql } from '../sql.ts';
 import type { VectorStore } from './vector-store.ts';
 
 export interface ChunkText {

@@ -3,8 +3,8 @@ import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { Sql } from '../../store/sql.ts';
 import { openCache } from '../database.ts';
-import { Sql } from '../sql.ts';
 
 /** So many are found by their signs alone, which is quick, and are then ordered by their exact values. */
 const ROUGH_MATCHES = 200;

@@ -1,11 +1,11 @@
 // Views of a whole: the project's communities, a community, a folder, or the inside of a file.
 import { type GraphEdge, groupBy } from '../../../graph-ascii/graph.ts';
 import { baseName, foldersAbove, parentOf } from '../../files/paths.ts';
+import type { Sql } from '../../store/sql.ts';
 import { count } from '../../text/wording.ts';
 import { idRange, PER_FILE } from '../database.ts';
 import { isPeripheral } from '../file-kinds.ts';
 import { type CodeNode, fileNode, symbolsIn } from '../graph/nodes.ts';
-import type { Sql } from '../sql.ts';
 import { type Community, communitiesOf } from '../understanding/communities.ts';
 import { kindOf, type Link } from './neighbourhood.ts';
 import { idOf, type Subject, toldApart, type View, type ViewNode, type ViewRequest, viewNodeOf } from './view.ts';

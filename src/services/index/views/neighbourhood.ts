@@ -1,12 +1,12 @@
 // Views around one file or symbol.
 import type { EdgeKind, GraphEdge } from '../../../graph-ascii/graph.ts';
+import type { Sql } from '../../store/sql.ts';
 import { count } from '../../text/wording.ts';
 import { fileOf, PER_FILE } from '../database.ts';
 import { isPeripheral } from '../file-kinds.ts';
 import { impactOf, type Reached } from '../graph/impact.ts';
 import { type CodeNode, childrenOf, fileNode, nodeById } from '../graph/nodes.ts';
 import { incoming, oncePerNode, outgoing, type Related } from '../graph/relations.ts';
-import type { Sql } from '../sql.ts';
 import { reachLine } from '../understanding/wording.ts';
 import { idOf, subjectOf, toldApart, type View, type ViewRequest, viewNodeOf } from './view.ts';
 

@@ -1,6 +1,6 @@
+import type { Sql } from '../../store/sql.ts';
 import { qualifiedName } from '../graph/names.ts';
 import { fileNode, symbolsIn } from '../graph/nodes.ts';
-import type { Sql } from '../sql.ts';
 import { communitiesOf } from '../understanding/communities.ts';
 import { communityView, folderView, insideView, projectView } from './levels.ts';
 import { blastRadius, neighbourhood } from './neighbourhood.ts';

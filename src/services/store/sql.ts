@@ -1,7 +1,7 @@
 import type { Statement } from 'better-sqlite3';
-import type { Database } from '../store/database.ts';
+import type { Database } from './database.ts';
 
-/** Runs SQL on the index, preparing each statement once. */
+/** Runs SQL, preparing each statement once. */
 export class Sql {
   private readonly statements = new Map<string, Statement>();
 
@@ -38,22 +38,8 @@ export class Sql {
     return this.column<number>(sql, ...values)[0] ?? 0;
   }
 
-  write(work: () => void): void {
-    this.database.transaction(work).immediate();
-  }
-
-  /** An answer that is worked out once, and kept until the index changes. */
-  derived<Answer>(name: string, work: () => Answer): Answer {
-    const [json] = this.column<string>('SELECT json FROM derived WHERE name = ?', name);
-    if (json !== undefined) return JSON.parse(json);
-    const version = () => this.database.pragma('data_version', { simple: true });
-    const before = version();
-    const answer = work();
-    this.write(() => {
-      // Another process may have changed the index meanwhile.
-      if (version() === before) this.run('INSERT OR REPLACE INTO derived VALUES (?, ?)', name, JSON.stringify(answer));
-    });
-    return answer;
+  write<Result>(work: () => Result): Result {
+    return this.database.transaction(work).immediate();
   }
 
   private prepared(sql: string): Statement {

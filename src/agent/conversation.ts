@@ -6,8 +6,9 @@ import { oneLine } from '../services/text/wording.ts';
 import { Approvals } from './approvals/approvals.ts';
 import { Gate, type Policy } from './approvals/gate.ts';
 import { compact, compactWithSummary } from './context/compaction.ts';
-import { ContextWindow, type Prefix } from './context/context-window.ts';
+import { ContextWindow } from './context/context-window.ts';
 import { History } from './context/history.ts';
+import { offersPlanTool, type Prefix, prefixNow } from './context/prefix.ts';
 import { shareOf } from './context/share.ts';
 import { consult, writeSummary } from './context/summary.ts';
 import { TokenMeter } from './context/token-meter.ts';
@@ -19,11 +20,9 @@ import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent, UserEvent } fr
 import { type Outcome, Turn } from './loop.ts';
 import { Planner, type Plans } from './plan/planner.ts';
 import { numberedSteps } from './plan/steps.ts';
-import { submitPlan } from './plan/submit-plan.ts';
 import { contextEvent, replaceHistory, tooLarge } from './step.ts';
 import { CallRunner, INTERRUPTED } from './tools/call-runner.ts';
 import { runCommand } from './tools/run/run-command.ts';
-import { schemaOf } from './tools/schema.ts';
 import type { Workplace } from './tools/tool.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
@@ -73,7 +72,7 @@ export class Conversation {
     this.messages = new UserMessages(workplace, toolbox, options.autoContext);
     log.onTrouble = (text) => this.announce({ type: 'notice', level: 'warning', text });
     for (const event of log.events) this.history.apply(event);
-    this.offerTools();
+    this.updatePrefix();
     const lastMark = log.events.findLast((event) => event.type === 'user' || event.type === 'result');
     if (lastMark?.type === 'user') this.endTurn({ status: 'interrupted', text: '' }, performance.now());
   }
@@ -105,7 +104,7 @@ export class Conversation {
     if (mode === 'auto') await this.workplace.sandbox.require();
     if (mode !== 'plan' && !this.busy) this.planner.abandon();
     this.gate.mode = mode;
-    this.offerTools();
+    this.updatePrefix();
   }
 
   /** Carries out an approved plan. Plan mode ends with it. */
@@ -129,6 +128,7 @@ export class Conversation {
   /** Runs one turn. */
   async send(request: Request): Promise<ResultEvent> {
     const started = performance.now();
+    this.updatePrefix();
     const { window, signal } = this.begin();
     let outcome: Outcome;
     try {
@@ -212,6 +212,7 @@ export class Conversation {
 
   /** Has a local server read the prompt so far while the user is typing. */
   async warmUp(): Promise<void> {
+    this.updatePrefix();
     const { window } = this;
     if (!window || this.busy) return;
     this.warming?.abort();
@@ -238,13 +239,10 @@ export class Conversation {
     this.close();
   }
 
-  /** The prefix never changes, so `submit_plan` has a schema only in a conversation that starts in plan mode. */
-  private offerTools(): void {
-    const first = this.events.find((event) => event.type === 'user');
-    const startsPlanning = first ? first.isPlanning : this.gate.mode === 'plan';
-    const tools = [...this.options.prefix.tools, ...(startsPlanning ? [schemaOf(submitPlan)] : [])];
-    if (tools.length === this.prefix.tools.length || this.busy) return;
-    this.prefix = { ...this.prefix, tools };
+  private updatePrefix(): void {
+    const prefix = prefixNow(this.prefix, this.events, this.gate.mode === 'plan', this.workplace.memory);
+    if (prefix === this.prefix || this.busy) return;
+    this.prefix = prefix;
     if (this.window) this.setModel(this.window.model);
   }
 
@@ -256,7 +254,7 @@ export class Conversation {
     );
     const message = { ...composed, turn: randomId(8) };
     if (!this.gate.isPlanning) return message;
-    const instruction = this.planner.begin(request.text, this.prefix.tools.length > this.options.prefix.tools.length);
+    const instruction = this.planner.begin(request.text, offersPlanTool(this.prefix));
     return { ...message, isPlanning: true, added: [message.added, instruction].filter(Boolean).join('\n\n') };
   }
 

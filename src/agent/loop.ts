@@ -85,7 +85,7 @@ export class Turn {
       this.submitted = result.steps ?? this.submitted;
       this.denied ||= result.denied === true;
       this.triedChange ||= call.tool?.effect === 'edit';
-      this.madeChange ||= result.ok && call.tool?.effect !== 'read';
+      this.madeChange ||= result.ok && call.tool?.effect !== 'read' && !result.remembered;
     }
     this.signal.throwIfAborted();
 

@@ -4,7 +4,7 @@ import { loadProjectInstructions, loadSystemPrompt, systemPrompts } from '../age
 import { Conversation } from '../agent/conversation.ts';
 import { EventLog } from '../agent/event-log.ts';
 import type { AgentEvent } from '../agent/events.ts';
-import { HEADINGS, listed } from '../agent/memory/recalled.ts';
+import { preferencesText } from '../agent/memory/recalled.ts';
 import type { Plans } from '../agent/plan/planner.ts';
 import { Background } from '../agent/tools/run/background.ts';
 import type { Workplace } from '../agent/tools/tool.ts';
@@ -93,7 +93,7 @@ export class AgentFactory {
     const prefix = {
       system: this.systemPrompt(this.promptName),
       instructions: loadProjectInstructions(this.workplace.folder, warn),
-      preferences: listed(HEADINGS.preferences, this.workplace.memory.preferences()),
+      preferences: preferencesText(this.workplace.memory),
       tools: this.toolbox.offered,
     };
     return new Conversation(new EventLog(conversations, from), this.workplace, this.toolbox, {

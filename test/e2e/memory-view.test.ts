@@ -68,18 +68,23 @@ describe('the Memory view', () => {
     expect(await listed(box)).toEqual(['Lunch is at noon']);
   });
 
-  test('a new preference reaches the open conversation without changing its prefix', async () => {
+  test('a new preference joins the prefix until the first message, and then goes into the next', async () => {
     const { server, screen } = await opened();
     await screen.press('\t');
-    await screen.see('[Preferences]');
-    await screen.press('a');
-    await fill(screen, 'Answer in French');
-    await screen.leader('5');
-    server.play(DONE);
-    await screen.send('Hello');
-    await screen.see('Done.');
-    expect(server.lastMessage.content).toContain('- Answer in French');
-    expect(server.chats[0].messages[0]).toEqual(server.warmUps[0].messages[0]);
+    for (const preference of ['Answer in French', 'Be brief']) {
+      await screen.see('a add');
+      await screen.press('a');
+      await fill(screen, preference);
+      await screen.leader('5');
+      server.play({ text: `Heard ${preference}.` });
+      await screen.send('Hello');
+      await screen.see(`Heard ${preference}.`);
+      await screen.leader('9');
+    }
+    const [first, second] = server.chats.map(({ messages }) => messages.map(({ content }) => content));
+    expect(first).toEqual([expect.stringContaining('- Answer in French'), 'Hello']);
+    expect(second.slice(0, 2)).toEqual(first);
+    expect(second.at(-1)).toBe('User preferences:\n- Be brief\n\nHello');
   });
 
   test('draws the entities, with the facts of the selected one', async () => {
@@ -92,7 +97,7 @@ describe('the Memory view', () => {
     await screen.see('┃ PayGate ┃');
   });
 
-  test('forgets the project only on a yes, the open conversation included', async () => {
+  test('forgets the project only on the word, the open conversation included', async () => {
     const { box, server, screen } = await opened('The port is 80');
     await screen.leader('5');
     server.play(DONE);
@@ -100,14 +105,13 @@ describe('the Memory view', () => {
     await screen.see('Done.');
     await screen.leader('9');
     for (const [answer, left] of [
-      ['n', 1],
-      ['y', 0],
+      ['y', 1],
+      ['forget', 0],
     ]) {
-      await screen.see('forget project');
       await screen.press('x');
       await screen.see('undone');
-      await screen.press(answer);
-      await screen.see(left ? () => !screen.text.includes('undone') : 'is forgotten');
+      await screen.send(answer);
+      await screen.see(left ? 'Nothing was forgotten' : 'is forgotten');
       expect([(await listed(box)).length, (await box.json('conversations')).length]).toEqual([left, left]);
     }
     expect(screen.text).not.toContain('Done.');

@@ -145,6 +145,8 @@ describe('oaw memory', () => {
     expect((await said('postgr')).map(({ text }) => text)).toContain('shop depends on pg');
     expect((await memory(box, 'graph', 'the auth service')).stdout).toMatch(/┃ auth_service ┃[\s\S]*src\/auth.py/);
     expect(await said('celeri')).toHaveLength(1);
+    box.write('worker/pyproject.toml', '[project');
+    expect((await memory(box, 'graph')).stderr).toContain('worker/pyproject.toml was left out');
     fs.rmSync(box.path('worker'), { recursive: true });
     expect(await said('celeri')).toBeUndefined();
     expect(await texts(box, 'list')).toHaveLength(1);
@@ -162,6 +164,7 @@ describe('oaw memory', () => {
     await box.turn('What is the port?', ...other);
     expect(JSON.stringify(server.chats.at(-1))).not.toMatch(/is 80|quokka/);
     await memory(box, 'past', 'quokka');
+    for (const command of ['undo', 'redo']) await box.run([command]);
     expect((await memory(box, 'remove', '1')).code).toBe(1);
 
     expect((await memory(box, 'forget', '--yes')).code).toBe(0);
@@ -174,6 +177,15 @@ describe('oaw memory', () => {
     expect(await texts(box, 'search', 'port', ...other)).toEqual(['The port is 81']);
     expect(await box.json('conversations', ...other)).toHaveLength(1);
     expect((await box.run(['undo'])).code).toBe(0);
+  });
+
+  test("forgetting spares another project's audit line that follows a torn one", async () => {
+    const box = createSandbox({ '../other/a.txt': '' });
+    await memory(box, 'add', 'The quokka sleeps');
+    box.write(`${box.data}/facts.jsonl`, box.read(`${box.data}/facts.jsonl`).slice(0, -20));
+    await memory(box, 'add', 'Lunch is at noon', '-C', '../other');
+    await memory(box, 'forget', '--yes');
+    expect(audit(box).map(({ text }) => text)).toEqual(['Lunch is at noon']);
   });
 
   test('loses no fact to other processes, and finds conversations from the first format', async () => {

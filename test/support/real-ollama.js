@@ -60,10 +60,12 @@ export async function startRealOllama() {
       if (!installed.includes(`${EMBEDDER}:latest`)) await importEmbedder(url);
       return EMBEDDER;
     },
-    /** Empties the cache by unloading the model. */
+    /** Empties the cache by unloading every model. */
     async unload() {
-      await fetch(`${url}/api/generate`, { method: 'POST', body: JSON.stringify({ model, keep_alive: 0 }) });
-      while ((await (await fetch(`${url}/api/ps`)).json()).models.length) await sleep(100);
+      const loaded = async () => (await (await fetch(`${url}/api/ps`)).json()).models;
+      for (const { name } of await loaded())
+        await fetch(`${url}/api/generate`, { method: 'POST', body: JSON.stringify({ model: name, keep_alive: 0 }) });
+      while ((await loaded()).length) await sleep(100);
     },
     async stop() {
       child.kill();

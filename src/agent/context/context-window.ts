@@ -1,17 +1,9 @@
-import type { ChatRequest, Message, Model, ToolSchema } from '../../services/models/types.ts';
+import type { ChatRequest, Message, Model } from '../../services/models/types.ts';
 import type { Entry, History } from './history.ts';
+import type { Prefix } from './prefix.ts';
 import { describeTools, withCallsAsText } from './prompted-tools.ts';
 import { type Share, shareOf } from './share.ts';
 import { TokenMeter } from './token-meter.ts';
-
-/** The part of the prompt that is the same in every request. */
-export interface Prefix {
-  system: string;
-  /** AGENTS.md */
-  instructions: string;
-  preferences: string;
-  tools: ToolSchema[];
-}
 
 const MAX_REPLY_RESERVE = 8192;
 

@@ -34,6 +34,10 @@ export async function factsFor(
   return room.take(texts.slice(0, MAX_FACTS).filter((text) => !isTold(text, history)));
 }
 
+export function preferencesText(memory: ProjectMemory): string {
+  return listed(HEADINGS.preferences, memory.preferences());
+}
+
 /** The prefix never changes, so a preference that is newer than it goes into a message. */
 export function newPreferences(memory: ProjectMemory, inPrefix: string, history: History): string[] {
   return memory.preferences().filter((text) => !`${inPrefix}\n`.includes(`- ${text}\n`) && !isTold(text, history));

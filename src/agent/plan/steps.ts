@@ -2,6 +2,7 @@
 import { Failure } from '../../services/errors.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import { isRecord } from '../../services/records.ts';
+import { stripControls } from '../../services/text/safe-text.ts';
 import { linesOf, oneLine } from '../../services/text/wording.ts';
 import { existingFile } from '../context/mentions.ts';
 import type { Step } from './plan.ts';
@@ -35,7 +36,7 @@ export function stepsFrom(given: unknown[], folder: ProjectFolder): Step[] {
 export function numberedSteps(text: string, folder: ProjectFolder): Step[] {
   const items: string[] = [];
   let [isFenced, isOpen, indent, previous] = [false, false, 3, ''];
-  for (const line of linesOf(text.slice(0, MAX_TEXT))) {
+  for (const line of linesOf(text.slice(0, MAX_TEXT)).map(stripControls)) {
     const [, margin = '', start] = (!isFenced && NUMBERED.exec(line)) || [];
     if (start && margin.length <= indent) {
       items.push(start);

@@ -24,12 +24,15 @@ export async function withMemory(options: Options, work: (commands: MemoryComman
   const project = openProject(options.directory);
   const index = createIndex(project, options);
   const memory = new ProjectMemory(project, index);
+  const opened = await memory.open();
   try {
-    await work(new MemoryCommands(project, memory, await memory.open(), options));
+    await work(new MemoryCommands(project, memory, opened, options));
   } finally {
     await memory.close();
     index.close();
   }
+  const { waiting } = opened.outbox;
+  if (waiting) printError(`Hindsight has yet to hear of ${count(waiting, 'change')}. To send now: oaw memory sync`);
 }
 
 export class MemoryCommands {
@@ -59,6 +62,8 @@ export class MemoryCommands {
     if (this.options.json) printJson({ ...shown(fact), replaces: replaced?.id }, 2);
     else print(String(fact.id));
     if (isKnown) printError('That was known already.');
+    if (this.memory.shelf.valueAt(fact)?.id !== fact.id)
+      printError('It went into the history, as a later value holds.');
     if (replaced) printError(`It replaces ${replaced.id}: ${replaced.text}`);
   }
 
@@ -105,6 +110,7 @@ export class MemoryCommands {
 
   async graph(focus?: string): Promise<void> {
     if (this.handle.isOn) await this.memory.scan();
+    for (const problem of this.memory.scanProblems) printError(problem);
     const graph = this.memory.graph(focus);
     if (this.options.json)
       return printJson({ nodes: graph.nodes, edges: graph.edges.map(({ from, to }) => ({ from, to })) }, 2);
@@ -146,10 +152,7 @@ export class MemoryCommands {
       throw new UsageFailure(`${forgetWarning(this.project, this.memory.hindsight?.place.bank)} To go on, add --yes.`);
     createCheckpoints(this.project).forgetRequests();
     this.memory.forget();
-    await this.handle.close();
     printError(`Forgot ${this.project.name}.`);
-    if (this.memory.outbox.waiting)
-      printError('Hindsight has not been told yet. That is done when it can be, or by: oaw memory sync');
   }
 
   private printRows(rows: Row[], whenEmpty?: string): void {

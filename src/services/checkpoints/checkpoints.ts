@@ -89,7 +89,12 @@ export class Checkpoints {
 
   /** Takes the user's words out of them. They can still be undone. */
   forgetRequests(): void {
-    if (this.exists) this.store.database.exec("UPDATE checkpoints SET json = json_remove(json, '$.request'); VACUUM");
+    if (!this.exists) return;
+    this.store.database.exec(
+      `UPDATE checkpoints SET json = json_remove(json, '$.request');
+       UPDATE checkpoints SET json = json_set(json, '$.title', json ->> 'kind') WHERE json ->> 'kind' IN ('undo', 'redo');
+       VACUUM`,
+    );
   }
 
   /** The oldest first. */

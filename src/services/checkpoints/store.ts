@@ -69,9 +69,11 @@ export class Store {
       ...given,
     };
     const { id, turn, createdAt, changes, title } = checkpoint;
+    // An undo's title quotes the user, whose words must be removable.
+    const message = /^(un|re)do$/.test(checkpoint.kind) ? checkpoint.kind : title;
     const blobs = changes.flatMap(({ before, after }) => [before?.id, after?.id].flatMap((one) => one ?? []));
     const objects = [
-      ...new Set([...blobs, ...(changes.length ? this.objects.putBranch(id, title, statesOf(changes)) : [])]),
+      ...new Set([...blobs, ...(changes.length ? this.objects.putBranch(id, message, statesOf(changes)) : [])]),
     ];
     const bytes = objects.reduce((sum, object) => sum + this.objects.sizeOf(object), 0);
     this.database

@@ -25,9 +25,11 @@ export function entityGraph(shelf: Shelf, resolve: (key: string) => string, name
 
   const nodes = new Map<string, EntityNode>();
   const edges: GraphEdge[] = [];
+  const subjects = new Set<string>();
   for (const { id, kind, text, entities } of rows.sort((a, b) => a.id - b.id)) {
     const named = new Map(entities.map(({ key, name }) => [resolve(key), name]));
     const [subject = '', ...objects] = named.keys();
+    subjects.add(subject);
     for (const [key, label] of named) {
       const node = nodes.get(key) ?? { id: key, label, kind: kind === 'fact' ? 'class' : 'file', facts: [] };
       node.facts.unshift({ id, kind, text });
@@ -37,11 +39,12 @@ export function entityGraph(shelf: Shelf, resolve: (key: string) => string, name
       edges.push({ from: subject, to, kind: kind === 'fact' ? 'calls' : 'imports', certain: true });
   }
   const weight = ({ facts }: EntityNode) => facts.reduce((sum, { kind }) => sum + (kind === 'fact' ? 1 : 0.2), 0);
-  return {
-    nodes: [...nodes.values()].sort((a, b) => weight(b) - weight(a)),
-    edges,
-    focus: nodes.size ? focus : undefined,
-  };
+  // A plain word that one fact mentions joins nothing, and would crowd out what does.
+  const isWorthABox = ({ id, label, facts }: EntityNode) =>
+    id === focus || subjects.has(id) || facts.length > 1 || facts[0]?.kind !== 'fact' || !/^[a-z ]+$/.test(label);
+  const kept = [...nodes.values()].filter(isWorthABox).sort((a, b) => weight(b) - weight(a));
+  const ids = new Set(kept.map(({ id }) => id));
+  return { nodes: kept, edges: edges.filter(({ to }) => ids.has(to)), focus: nodes.size ? focus : undefined };
 }
 
 function around(shelf: Shelf, focus: string, resolve: (key: string) => string): Row[] {

@@ -33,6 +33,7 @@ export class Memory {
   readonly vectors: FactVectors;
   readonly outbox: Outbox;
   readonly hindsight?: Hindsight;
+  scanProblems: string[] = [];
   private readonly audit: Audit;
 
   constructor(
@@ -44,7 +45,7 @@ export class Memory {
     const place = hindsightPlace(home, settings);
     this.audit = new Audit(folders.data, id);
     this.outbox = new Outbox(shelf);
-    this.hindsight = place && new Hindsight(place, this.outbox, folders.data);
+    this.hindsight = place && new Hindsight(place, this.outbox, path.join(folders.data, 'projects', id));
     this.vectors = new FactVectors(shelf, path.join(folders.cache, 'memory', id), () => index.embedder());
     this.facts = new Facts(shelf, this.audit, (thread) => {
       this.outbox.note(thread, place?.bank);
@@ -93,7 +94,7 @@ export class Memory {
   async scan(): Promise<void> {
     if (!this.index.isWanted) return;
     await this.index.catchUp();
-    await (await import('./scan.ts')).scanProject(this.shelf, this.index);
+    this.scanProblems = await (await import('./scan.ts')).scanProject(this.shelf, this.index);
   }
 
   /** Its conversations too. Unsaved files, settings and rules are no memory, and stay. */

@@ -1,9 +1,11 @@
 // Adds what the project's files say to the graph. Of the code it keeps only names and places, which lead to the index.
 import path from 'node:path';
+import { messageOf } from '../errors.ts';
 import { baseName, parentOf } from '../files/paths.ts';
 import { readTextFile } from '../files/text-file.ts';
 import { isPeripheral } from '../index/file-kinds.ts';
 import type { ProjectIndex } from '../index/project-index.ts';
+import { linesOf } from '../text/wording.ts';
 import { dependenciesIn, MANIFESTS } from './dependencies.ts';
 import type { Entity } from './language/statement.ts';
 import { keyOf, termsIn, wordsIn } from './language/terms.ts';
@@ -15,11 +17,17 @@ const MAX_MANIFESTS = 30;
 const MAX_RELATIONS = 1000;
 const LINKED_FACTS = 300;
 
-export async function scanProject(shelf: Shelf, index: ProjectIndex): Promise<void> {
+/** Gives a line for each manifest that could not be read. */
+export async function scanProject(shelf: Shelf, index: ProjectIndex): Promise<string[]> {
+  const problems: string[] = [];
   const project = path.basename(index.place.root);
   const { folders } = await index.ask('overview');
   const modules = folders.map((folder): Relation => [project, 'has the module', folder.path.replace(/\/$/, '')]);
-  const relations = [...(await definitions(shelf, index)), ...modules, ...(await dependencies(project, index))];
+  const relations = [
+    ...(await definitions(shelf, index)),
+    ...modules,
+    ...(await dependencies(project, index, problems)),
+  ];
   const wanted = new Map(relations.slice(0, MAX_RELATIONS).map((relation) => [relation.join(' '), relation]));
 
   shelf.sql.write(() => {
@@ -29,13 +37,14 @@ export async function scanProject(shelf: Shelf, index: ProjectIndex): Promise<vo
       shelf.insert({ kind: 'scanned', text, source: 'scan', terms: termsIn(wordsIn(text)), entities });
     }
   });
+  return problems;
 }
 
 function entityOf(name: string): Entity {
   return { key: keyOf(wordsIn(name)), name };
 }
 
-async function dependencies(project: string, index: ProjectIndex): Promise<Relation[]> {
+async function dependencies(project: string, index: ProjectIndex, problems: string[]): Promise<Relation[]> {
   const files = (await index.ask('filesNamed', MANIFESTS)).filter((file) => !isPeripheral(file));
   return files.slice(0, MAX_MANIFESTS).flatMap((file) => {
     try {
@@ -43,8 +52,8 @@ async function dependencies(project: string, index: ProjectIndex): Promise<Relat
       return dependenciesIn(baseName(file), text).map(
         (name): Relation => [parentOf(file) || project, 'depends on', name],
       );
-    } catch {
-      // Its own tools say what is wrong with it.
+    } catch (error) {
+      problems.push(`${file} was left out. ${linesOf(messageOf(error))[0]}`);
       return [];
     }
   });

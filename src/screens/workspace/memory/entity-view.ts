@@ -4,10 +4,11 @@ import type { Style } from '../../../graph-ascii/glyphs.ts';
 import type { Graph } from '../../../graph-ascii/graph.ts';
 import { ENTITY_LEGEND, type EntityNode } from '../../../services/memory/entity-graph.ts';
 import type { Memory } from '../../../services/memory/memory.ts';
+import { rank } from '../../../services/text/rank.ts';
 import type { Display } from '../../terminal/display.ts';
 import { type Line, span, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
-import { pick } from '../../widgets/picker.tsx';
+import { search } from '../../widgets/picker.tsx';
 import { GraphWindow } from '../graph/graph-window.ts';
 
 export class EntityView {
@@ -24,7 +25,7 @@ export class EntityView {
   /** The facts that name the selected thing. */
   get details(): string[] {
     const texts = this.selected?.facts.map(({ text }) => text) ?? [];
-    return [...texts, `Enter centres, Backspace goes back. ${ENTITY_LEGEND}`];
+    return [...texts, ...this.memory.scanProblems, `Enter centres, Backspace goes back. ${ENTITY_LEGEND}`];
   }
 
   private get selected(): EntityNode | undefined {
@@ -39,8 +40,13 @@ export class EntityView {
   }
 
   async find(graph = this.memory.graph()): Promise<void> {
-    const choices = graph.nodes.map(({ label }) => ({ label, value: label }));
-    const name = await pick(this.display, 'Centre on', choices);
+    const names = graph.nodes.map(({ label }) => label);
+    const name = await search(this.display, 'Centre on', (typed) => {
+      // The graph holds only the latest facts, and an older thing is found by its whole name.
+      const { nodes, focus } = typed.trim() ? this.memory.graph(typed) : { nodes: [], focus: undefined };
+      const exact = nodes.filter(({ id }) => id === focus).map(({ label }) => label);
+      return [...new Set([...exact, ...rank(typed, names, (one) => one)])].map((label) => ({ label, value: label }));
+    });
     if (name) this.trail.push(name);
   }
 

@@ -93,16 +93,6 @@ export class MemoryCommands {
     chats.tell('info', `Taken back: ${fact.text}${restored ? `\nThis holds: ${restored.text}` : ''}`);
   }
 
-  switchOnOrOff(): void {
-    const { project } = this;
-    project.home.settings.set('memory.enabled', !project.isOn, 'project');
-    this.host.toast(
-      project.isOn
-        ? 'Memory is on. Its tools return when oaw restarts.'
-        : 'Memory is off in this project. Nothing was deleted.',
-    );
-  }
-
   openConversation(id: string): void {
     this.around.chats.switchTo(id);
     this.host.focus('chat');

@@ -1,7 +1,7 @@
 import type { Memory } from '../../../services/memory/memory.ts';
 import type { Row } from '../../../services/memory/shelf.ts';
 import { forgetWarning, historyLines } from '../../../services/memory/wording.ts';
-import { count, localTime } from '../../../services/text/wording.ts';
+import { clip, count, localTime } from '../../../services/text/wording.ts';
 import { wrapProse } from '../../terminal/bidi.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Point } from '../../terminal/grid.ts';
@@ -11,6 +11,7 @@ import { theme } from '../../terminal/theme.ts';
 import { FilteredList } from '../../widgets/filtered-list.ts';
 import { askForm } from '../../widgets/form.tsx';
 import { confirm } from '../../widgets/menu.tsx';
+import { askText } from '../../widgets/question.tsx';
 import { plainLines, review } from '../../widgets/review.tsx';
 import { TabStrip } from '../../widgets/tab-strip.ts';
 import type { Handlers, MemoryScope, Scope } from '../commands.ts';
@@ -29,7 +30,7 @@ export class MemoryTab implements EditorTab {
   readonly handlers: Handlers<MemoryScope> = {
     nextMemory: () => this.turnTo(VIEWS[(VIEWS.indexOf(this.view) + 1) % VIEWS.length] as View),
     searchMemory: () => (this.view === 'Graph' ? this.entities.find() : this.list.startFilter()),
-    switchMemory: () => this.commands.switchOnOrOff(),
+    switchMemory: () => this.switchOnOrOff(),
     forgetProject: () => this.forget(),
     addFact: () => this.add(),
     deleteFact: () => this.delete(),
@@ -124,7 +125,7 @@ export class MemoryTab implements EditorTab {
   private async add(): Promise<void> {
     const { facts } = await this.commands.project.require();
     const kind = this.view === 'Preferences' ? 'preference' : 'fact';
-    const stored = await this.askText(`New ${kind}`, '', (text) => facts.add({ text, kind, source: 'user' }));
+    const stored = await this.askSentence(`New ${kind}`, '', (text) => facts.add({ text, kind, source: 'user' }));
     if (stored?.replaced) this.host.toast(`It replaces: ${stored.replaced.text}`);
     this.changed(stored?.fact);
   }
@@ -134,11 +135,11 @@ export class MemoryTab implements EditorTab {
     const accept = (edited: string) =>
       kind === 'proposal' ? facts.review(id, true, edited)?.fact : facts.edit(id, edited);
     this.changed(
-      await this.askText(kind === 'proposal' ? 'Accept in these words' : `Correct the ${kind}`, text, accept),
+      await this.askSentence(kind === 'proposal' ? 'Accept in these words' : `Correct the ${kind}`, text, accept),
     );
   }
 
-  private askText<Result>(
+  private askSentence<Result>(
     title: string,
     initial: string,
     accept: (text: string) => Result,
@@ -174,9 +175,20 @@ export class MemoryTab implements EditorTab {
     this.changed();
   }
 
+  private async switchOnOrOff(): Promise<void> {
+    const { isOn, home } = this.commands.project;
+    const question = isOn
+      ? 'Switch memory off in this project? Nothing is deleted.'
+      : 'Switch memory on in this project?';
+    if (await confirm(this.host.display, 'Memory', question)) home.settings.set('memory.enabled', !isOn, 'project');
+  }
+
+  /** It takes a word, as stray keys could say yes. */
   private async forget(): Promise<void> {
     const warning = forgetWarning(this.commands.project.home, this.memory.hindsight?.place.bank);
-    if (await confirm(this.host.display, 'Forget project', label(warning).text)) await this.commands.forget();
+    const typed = await askText(this.host.display, 'Forget project', `${label(warning).text} Type "forget" to go on.`);
+    if (typed?.trim() === 'forget') await this.commands.forget();
+    else this.host.toast('Nothing was forgotten.');
   }
 }
 
@@ -189,7 +201,10 @@ const EMPTY: Record<View, () => string> = {
 };
 
 function rowLine({ text, since }: Row, width: number): Line {
-  return spread([label(text)], [span(localTime(since).slice(0, 10), theme.faint)], width);
+  const day = localTime(since).slice(0, 10);
+  const room = Math.max(2, width - day.length - 1);
+  const [start = []] = wrapProse([label(clip(text, room - 1))], room);
+  return spread(start, [span(day, theme.faint)], width);
 }
 
 function detailsOf(row: Row | undefined): string[] {

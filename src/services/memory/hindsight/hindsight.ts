@@ -1,4 +1,5 @@
 // Keeps a Hindsight server up to date, and asks it, without ever holding a turn up for long.
+import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../errors.ts';
 import { shownUrl } from '../../models/address.ts';
@@ -26,7 +27,7 @@ export class Hindsight {
   constructor(
     readonly place: HindsightPlace,
     private readonly outbox: Outbox,
-    private readonly dataFolder: string,
+    private readonly folder: string,
   ) {}
 
   startTurn(): void {
@@ -69,7 +70,8 @@ export class Hindsight {
 
   private async deliverNow(): Promise<void> {
     await this.ask(async (server) => {
-      const lock = tryLock(path.join(this.dataFolder, 'hindsight.lock'));
+      fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      const lock = tryLock(path.join(this.folder, 'hindsight.lock'));
       try {
         if (lock) await this.outbox.deliver(server);
       } finally {

@@ -42,6 +42,7 @@ await build({
   outdir: 'dist/code',
   bundle: true,
   splitting: true,
+  inject: ['src/services/common-chunk.ts'],
   format: 'esm',
   platform: 'node',
   target: 'node20.19',

@@ -6,7 +6,7 @@ import { Failure } from '../../../services/errors.ts';
 import { writeAtomically } from '../../../services/files/atomic-write.ts';
 import type { ProjectFolder } from '../../../services/files/project-folder.ts';
 import { type Encoding, encodeText, readTextIfPresent, type TextFile } from '../../../services/files/text-file.ts';
-import { earlierLine, hunksBetween } from '../../../services/text/diff.ts';
+import { earlierLine, type Hunk, hunksBetween } from '../../../services/text/diff.ts';
 import { indentUnit } from '../../../services/text/indentation.ts';
 import { joinLike, lineEndingOf } from '../../../services/text/line-endings.ts';
 import { grouped } from '../../../services/text/wording.ts';
@@ -180,6 +180,12 @@ export function withLf(text: string): string {
   return text.replaceAll('\r\n', '\n');
 }
 
+/** The cursor is followed through a large file many times between two edits. */
+const comparisons = new WeakMap<Text, { given: Text; hunks: Hunk[] }>();
+
 function lineIn(wanted: Text, given: Text, line: number): number {
-  return earlierLine(hunksBetween(wanted.toJSON(), given.toJSON()), line);
+  const known = comparisons.get(wanted);
+  const hunks = known?.given === given ? known.hunks : hunksBetween(wanted.toJSON(), given.toJSON());
+  comparisons.set(wanted, { given, hunks });
+  return earlierLine(hunks, line);
 }

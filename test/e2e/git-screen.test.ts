@@ -112,7 +112,11 @@ describe('the Git screen', () => {
     await screen.see(/in a merge[\s\S]*Conflict 1 of 3[\s\S]*ours 1[\s\S]*theirs 1/);
     await screen.press(' ');
     await screen.see('a.txt still has 3 conflicts');
-    await screen.press(KEYS.right, KEYS.down, 't', 'b', 'o');
+    await screen.press(KEYS.right, KEYS.down, 't');
+    await screen.see(/Conflict \d of 2/);
+    await screen.press('b');
+    await screen.see('Conflict 1 of 1');
+    await screen.press('o');
     await screen.see('No conflict is left');
     await screen.press(' ');
     await screen.see('they deleted it');

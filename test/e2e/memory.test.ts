@@ -234,6 +234,7 @@ describe('with Hindsight', () => {
       server.play(call('remember_fact', { fact: DEPLOY }), call('recall_memory', { query: 'deploy' }), DONE);
       const run = await box.turn('How do we deploy?');
       expect([run.code, run.of('tool_result')[1].output]).toEqual([0, expect.stringContaining(DEPLOY)]);
+      expect((await memory(box, 'search', 'deploy')).stderr).toMatch(/Hindsight (did not answer|at http)/);
       hindsight.state = 'up';
       await Promise.all([memory(box, 'sync'), memory(box, 'sync')]);
       expect((await memory(box, 'sync')).code).toBe(0);

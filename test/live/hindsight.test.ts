@@ -29,7 +29,7 @@ test.each(['real', 'stand-in'])('a team shares a bank on the %s server', async (
   const { url } = kind === 'real' ? real : standIn;
   const [ana, ben] = [await connected(url, 'team'), await connected(url, 'team')];
   const bensView = async () =>
-    (await ben.box.json('memory', 'search', 'port and deployments')).map(({ text }) => text).sort();
+    (await ben.box.json('memory', 'search', 'port and deployments', '--wait')).map(({ text }) => text).sort();
 
   await ana.box.run(['memory', 'add', DEPLOY], { env: { HINDSIGHT_API_URL: await deadAddress() } });
   for (const port of [80, 81]) await ana.box.run(['memory', 'add', `The port is ${port}`]);

@@ -92,7 +92,9 @@ export class Sandbox {
   }
 
   git(...args) {
-    return execFileSync('git', args, { cwd: this.project, env: this.env, encoding: 'utf8', stdio: 'pipe' });
+    // A status that is polled would take the index's lock from under oaw.
+    const env = { ...this.env, GIT_OPTIONAL_LOCKS: '0' };
+    return execFileSync('git', args, { cwd: this.project, env, encoding: 'utf8', stdio: 'pipe' });
   }
 
   commitAll() {

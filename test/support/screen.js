@@ -31,10 +31,13 @@ export const KEYS = {
 
 /** oaw takes keys that come within 30 ms of a character for a paste, so a typist is slower than that. */
 const TYPIST_MS = 45;
+const ECHO_MS = 2000;
 
 export class Screen {
   /** Every byte that the program has written. */
   output = '';
+  /** Whether the last key's text has shown. */
+  #typed;
   #watchers = new Set();
 
   constructor(sandbox, args = [], { columns = 100, rows = 30, env, command = [process.execPath, OAW] } = {}) {
@@ -86,7 +89,10 @@ export class Screen {
       return typeof wanted === 'string' ? this.text.includes(wanted) : wanted.test(this.text);
     };
     return new Promise((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error(`Never saw ${wanted} on:\n${this.text}`)), timeoutMs);
+      const timer = setTimeout(() => {
+        this.#watchers.delete(watch);
+        reject(new Error(`Never saw ${wanted} on:\n${this.text}`));
+      }, timeoutMs);
       const watch = (arrived) => {
         if (!holds()) return;
         clearTimeout(timer);
@@ -116,9 +122,7 @@ export class Screen {
 
   /** Opens a file through the finder. */
   async open(name) {
-    await this.press(KEYS.ctrl('p'), name);
-    await this.see(`› ${name}`);
-    await this.press('\r');
+    await this.press(KEYS.ctrl('p'), name, '\r');
     await this.see(new RegExp(`━ .*\\[${name.split(/[/:]/).findLast((part) => /\D/.test(part))}`));
   }
 
@@ -139,7 +143,12 @@ export class Screen {
 
   async press(...keys) {
     for (const key of keys) {
+      // A busy program would read text and Enter together, as it does a paste. Secrets never show.
+      if (/^[\r\t]$/.test(key) && this.#typed) await this.see(this.#typed, ECHO_MS).catch(() => {});
       await sleep(TYPIST_MS);
+      const before = this.text;
+      const isText = /^[^\x00-\x1f\x7f]+$/.test(key);
+      this.#typed = isText ? () => this.text !== before && this.text.includes(key.slice(-6).trim()) : undefined;
       this.write(key);
     }
   }

@@ -17,6 +17,7 @@ interface When {
 }
 
 const MAX_FOUND = 10;
+const LONG_WAIT_MS = 60_000;
 const CONVERSATIONS_A_RUN = 5;
 const DEFAULT_WIDTH = 100;
 
@@ -67,8 +68,14 @@ export class MemoryCommands {
     if (replaced) printError(`It replaces ${replaced.id}: ${replaced.text}`);
   }
 
-  async search(query: string, when: When): Promise<void> {
+  async search(query: string, when: When & { wait?: boolean }): Promise<void> {
+    const { hindsight } = this.memory;
+    if (when.wait) hindsight?.startTurn(LONG_WAIT_MS);
     const { own, shared } = await this.memory.search(query, momentOf(when));
+    const trouble = hindsight?.isLate
+      ? 'Hindsight did not answer in time. To wait for it, add --wait.'
+      : hindsight?.trouble;
+    if (trouble) printError(trouble);
     const facts = own.filter(({ row }) => row.kind === 'fact').slice(0, MAX_FOUND);
     const found = [
       ...facts.map(({ row, score, isOutdated }) => ({ ...shown(row), score, outdated: isOutdated })),

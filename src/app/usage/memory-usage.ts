@@ -23,6 +23,7 @@ export function addMemory(memory: Command, options: () => Options): void {
   memory
     .command('search <query...>')
     .description('find facts, best first')
+    .option('--wait', 'give Hindsight a minute to answer')
     .option(...AS_OF)
     .option(...KNOWN_AT)
     .action((words, own) => run((commands) => commands.search(words.join(' '), own)));

@@ -30,8 +30,13 @@ export class Hindsight {
     private readonly folder: string,
   ) {}
 
-  startTurn(): void {
-    this.patience = PATIENCE_MS;
+  /** It has been waited for as long as one turn may. */
+  get isLate(): boolean {
+    return this.patience <= 1;
+  }
+
+  startTurn(patienceMs = PATIENCE_MS): void {
+    this.patience = patienceMs;
   }
 
   /** Sends what waits. Whatever is left is tried again for as long as oaw runs. Never rejects. */
@@ -46,7 +51,7 @@ export class Hindsight {
   }
 
   async recall(query: string): Promise<RemoteFact[]> {
-    if (this.patience <= 0) return [];
+    if (this.isLate) return [];
     return (await this.patiently(this.ask((server) => server.recall(this.place.bank, query)))) ?? [];
   }
 

@@ -9,7 +9,8 @@ export default defineConfig({
         test: { name: 'quick', include: ['test/**/*.test.ts'], exclude: ['test/live/**'], testTimeout: 30_000 },
       },
       {
-        test: { name: 'live', include: ['test/live/*.test.ts'], testTimeout: 600_000 },
+        // A model on the CPU slows to a crawl beside other work.
+        test: { name: 'live', include: ['test/live/*.test.ts'], testTimeout: 600_000, fileParallelism: false },
       },
     ],
   },

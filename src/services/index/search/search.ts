@@ -20,6 +20,10 @@ type Span = Pick<Hit, 'start' | 'end' | 'symbol'>;
 /** Each further hit in one file counts this much of the one before. */
 const REPEAT = 0.4;
 
+/** A few lines before a definition are imports, which would seem as near in meaning as what they name. */
+const MEANINGFUL_CHUNKS = `SELECT id FROM chunks WHERE hash = ? AND (symbol NOT NULL OR end - start >= 3
+  OR NOT EXISTS (SELECT 1 FROM chunks AS next WHERE next.id = chunks.id + 1))`;
+
 /** `similar` holds chunks' hashes with their similarity to the query's meaning, the most similar first. */
 export function search(
   sql: Sql,
@@ -30,7 +34,7 @@ export function search(
   const query = parseQuery(text);
   if (query.terms.length === 0 && query.identifiers.length === 0) return [];
   const chunks = similar.flatMap(([hash, similarity]) =>
-    sql.column<number>('SELECT id FROM chunks WHERE hash = ?', hash).map((id): [number, number] => [id, similarity]),
+    sql.column<number>(MEANINGFUL_CHUNKS, hash).map((id): [number, number] => [id, similarity]),
   );
   const files = rankFiles(sql, query, gather(sql, query, chunks)).slice(0, limit);
   const hits = files.flatMap((file) =>

@@ -28,12 +28,13 @@ async function connect(provider, files = {}) {
 }
 
 describe.each(['ollama', 'openai'])('through the %s provider', (provider) => {
-  test('a reply streams, an interrupt stops it, and the conversation goes on', async () => {
-    const { box } = await connect(provider);
+  test('an interrupt stops a reply in mid-stream, and the conversation goes on', async () => {
+    const { box, proxy } = await connect(provider);
     // Offered schemas, the smallest models call a tool whatever they are asked.
     await box.run(['config', 'set', `models.${ollama.model}.toolCalls`, 'prompt']);
     const run = box.start(['-p', STORY, '--system-prompt', 'plain', '--output-format', 'stream-json']);
-    await until(() => run.of('text').length >= 5 || run.child.exitCode !== null);
+    // The story may come inside a call, which is held back and not shown.
+    await until(() => proxy.exchanges[0]?.reply.split('"content"').length > 10 || run.child.exitCode !== null);
     run.child.kill('SIGINT');
     expect((await run.finished).code).toBe(130);
 

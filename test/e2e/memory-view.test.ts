@@ -91,10 +91,10 @@ describe('the Memory view', () => {
     const { screen } = await opened('Checkout calls PayGate', 'pay_gate is maintained by Noor');
     await screen.press('\t', '\t', '\t');
     await screen.see(/Checkout[\s\S]*PayGate[\s\S]*Noor/);
-    await screen.press(KEYS.down);
-    await screen.see('pay_gate is maintained by Noor');
-    await screen.press('\r');
-    await screen.see('┃ PayGate ┃');
+    await screen.press('/');
+    await screen.see('Centre on');
+    await screen.press('pay gate', '\r');
+    await screen.see(/┃ PayGate ┃[\s\S]*pay_gate is maintained by Noor/);
   });
 
   test('forgets the project only on the word, the open conversation included', async () => {

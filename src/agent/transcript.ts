@@ -25,6 +25,7 @@ export type TranscriptItem =
 /** Stands for the tool's name when the user ran a command. */
 export const USER_COMMAND = '!';
 const LIVE_OUTPUT_CHARACTERS = 4000;
+const LABEL_ARGUMENTS = ['command', 'pattern', 'query', 'relation', 'target', 'path', 'destination', 'url'];
 
 /** Applies one event, in place. A changed item is a new object, so that drawings of the others can be kept. */
 export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
@@ -104,34 +105,12 @@ export function transcriptOf(events: AgentEvent[]): TranscriptItem[] {
 
 /** A call in a few words, such as `read_file src/cart.ts`. */
 export function callLabel(call: Pick<ToolCall, 'name' | 'arguments'>): string {
-  const {
-    name,
-    arguments: inner,
-    command,
-    pattern,
-    query,
-    relation,
-    target,
-    path,
-    destination,
-    url,
-    args,
-  } = call.arguments;
+  const { name, arguments: inner, args } = call.arguments;
   if (call.name === 'use_tool' && typeof name === 'string') {
     return callLabel({ name, arguments: { ...(inner as object) } });
   }
-  return [
-    call.name,
-    command,
-    pattern,
-    query,
-    relation,
-    target,
-    path,
-    destination,
-    url,
-    ...(Array.isArray(args) ? args : []),
-  ]
+  const values = LABEL_ARGUMENTS.map((key) => call.arguments[key]);
+  return [call.name, ...values, ...(Array.isArray(args) ? args : [])]
     .filter((word) => typeof word === 'string')
     .join(' ');
 }

@@ -55,8 +55,8 @@ export class Memory {
   }
 
   /** By keywords, the graph and time alone, which needs no waiting. */
-  lookUp(query: string, moment?: Moment, near?: Near[]): Recalled[] {
-    return new Recall(this.shelf, 'facts', query, { moment, near, resolve: this.facts.resolve }).run();
+  lookUp(query: string, moment?: Moment): Recalled[] {
+    return new Recall(this.shelf, 'facts', query, { moment, resolve: this.facts.resolve }).run();
   }
 
   /** With vectors and Hindsight too, if they answer in time. A server knows nothing of past moments. */

@@ -5,6 +5,7 @@ import type { Folders } from '../settings/folders.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { Database } from '../store/database.ts';
 import type { Project } from '../store/projects.ts';
+import { hindsightAddress } from './hindsight/place.ts';
 import type { Memory } from './memory.ts';
 import { Shelf } from './shelf.ts';
 
@@ -31,7 +32,7 @@ export class ProjectMemory {
 
   /** Whether a message could draw anything from it. */
   get hasFacts(): boolean {
-    const hasServer = process.env.HINDSIGHT_API_URL?.trim() || this.home.settings.get('hindsight.baseUrl');
+    const hasServer = hindsightAddress(this.home.settings);
     return this.isOn && (Boolean(hasServer) || this.shelf.current('fact', 1).length > 0);
   }
 

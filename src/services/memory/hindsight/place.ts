@@ -16,9 +16,13 @@ export function ownBank({ name, id }: Project): string {
     .slice(0, 40)}_${id}`;
 }
 
+export function hindsightAddress(settings: Settings): string | undefined {
+  return process.env.HINDSIGHT_API_URL?.trim() || settings.get('hindsight.baseUrl');
+}
+
 /** Undefined unless the user has named a server. */
 export function hindsightPlace(project: Project, settings: Settings): HindsightPlace | undefined {
-  const given = process.env.HINDSIGHT_API_URL?.trim() || settings.get('hindsight.baseUrl');
+  const given = hindsightAddress(settings);
   if (!given) return undefined;
   const url = (given.includes('://') ? given : `http://${given}`).replace(/\/+$/, '');
   if (!/^https?:/.test(url) || !URL.canParse(url))

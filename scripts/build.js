@@ -3,9 +3,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
 import { build } from 'esbuild';
+import { importSource } from './import-source.js';
+import { readLabelled } from './labelled.js';
 
 const manifest = JSON.parse(fs.readFileSync('package.json', 'utf8'));
 
+const EXAMPLES = 'src/agent/skills/examples';
 const VSCODE_GRAMMARS = 'bash c-sharp cpp go java javascript php powershell python ruby rust tsx typescript'.split(' ');
 const WASM_FILES = [
   'web-tree-sitter/web-tree-sitter.wasm',
@@ -58,9 +61,15 @@ await build({
 });
 
 fs.cpSync('src/agent/prompts', 'dist/assets/prompts', { recursive: true });
+fs.cpSync('src/agent/skills/built-in', 'dist/assets/skills', { recursive: true });
 for (const file of WASM_FILES) {
   fs.cpSync(path.join('node_modules', file), path.join('dist/assets/grammars', path.basename(file)));
 }
+
+const skills = await importSource('agent/skills/classifier.ts', 'agent/skills/likeness.ts');
+const examples = fs.readdirSync(EXAMPLES).flatMap((name) => readLabelled(path.join(EXAMPLES, name)));
+fs.writeFileSync(path.join('dist/assets', skills.WEIGHTS_FILE), skills.Classifier.train(examples));
+fs.writeFileSync(path.join('dist/assets', skills.COUNTS_FILE), skills.countTerms(examples.map(([, text]) => text)));
 
 // An index is rebuilt whenever the code or the grammars that wrote it have changed.
 const writers = ['src/services/index', 'src/services/syntax', 'src/services/text', 'dist/assets/grammars'];

@@ -1,20 +1,13 @@
 // Writes the reference pages that come from the code. With --check it only says whether they are current.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { build } from 'esbuild';
+import { importSource } from './import-source.js';
 
-const bundle = await build({
-  stdin: {
-    contents:
-      "export * from './src/services/settings/schema.ts'; export * from './src/screens/workspace/commands.ts'; export * from './src/screens/workspace/keymap.ts';",
-    resolveDir: '.',
-  },
-  bundle: true,
-  format: 'esm',
-  platform: 'node',
-  write: false,
-});
-const code = await import(`data:text/javascript;base64,${Buffer.from(bundle.outputFiles[0].text).toString('base64')}`);
+const code = await importSource(
+  'services/settings/schema.ts',
+  'screens/workspace/commands.ts',
+  'screens/workspace/keymap.ts',
+);
 
 function table(header, rows) {
   return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');

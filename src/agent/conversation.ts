@@ -13,10 +13,10 @@ import { shareOf } from './context/share.ts';
 import { consult, writeSummary } from './context/summary.ts';
 import { TokenMeter } from './context/token-meter.ts';
 import { withUndoNews } from './context/undo-news.ts';
-import { type Request, UserMessages } from './context/user-message.ts';
+import { type Composed, type MessageOptions, type Request, UserMessages } from './context/user-message.ts';
 import { warmUp } from './context/warm-up.ts';
 import type { EventLog } from './event-log.ts';
-import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent, UserEvent } from './events.ts';
+import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent } from './events.ts';
 import { type Outcome, Turn } from './loop.ts';
 import { Planner, type Plans } from './plan/planner.ts';
 import { numberedSteps } from './plan/steps.ts';
@@ -26,12 +26,11 @@ import { runCommand } from './tools/run/run-command.ts';
 import type { Workplace } from './tools/tool.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
-export interface ConversationOptions {
+export interface ConversationOptions extends MessageOptions {
   prefix: Prefix;
   policy: Policy;
   plans: Plans;
   maxSteps: number;
-  autoContext: number;
   /** Whether someone is there to answer approvals. */
   attended: boolean;
 }
@@ -69,7 +68,7 @@ export class Conversation {
     this.gate = new Gate(workplace, options.policy, this.planner);
     const approvals = options.attended ? this.approvals : undefined;
     this.runner = new CallRunner(workplace, this.gate, approvals, this.dialogue, this.emit);
-    this.messages = new UserMessages(workplace, toolbox, options.autoContext);
+    this.messages = new UserMessages(workplace, toolbox, options);
     log.onTrouble = (text) => this.announce({ type: 'notice', level: 'warning', text });
     for (const event of log.events) this.history.apply(event);
     this.updatePrefix();
@@ -132,7 +131,7 @@ export class Conversation {
     const { window, signal } = this.begin();
     let outcome: Outcome;
     try {
-      const message = await this.compose(request, window);
+      const { message, skills } = await this.compose(request, window, signal);
       this.runner.origin = {
         turn: message.turn ?? '',
         conversation: this.id,
@@ -142,7 +141,7 @@ export class Conversation {
       // Refused before it enters the history, where it would block every later turn.
       const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
       if (alone >= window.model.window) throw tooLarge(window, alone);
-      this.emit(message);
+      for (const event of [message, ...skills]) this.emit(event);
       window.facts = message.facts?.length ?? 0;
       const isPlan = message.isPlanning
         ? (text: string) => numberedSteps(text, this.workplace.folder).length > 0
@@ -246,16 +245,13 @@ export class Conversation {
     if (this.window) this.setModel(this.window.model);
   }
 
-  private async compose(request: Request, window: ContextWindow): Promise<UserEvent> {
-    const composed = withUndoNews(
-      await this.messages.compose(request, window, this.emit),
-      this.events,
-      this.workplace.checkpoints,
-    );
-    const message = { ...composed, turn: randomId(8) };
-    if (!this.gate.isPlanning) return message;
+  private async compose(request: Request, window: ContextWindow, signal: AbortSignal): Promise<Composed> {
+    const { message: composed, skills } = await this.messages.compose(request, window, this.emit, signal);
+    const message = { ...withUndoNews(composed, this.events, this.workplace.checkpoints), turn: randomId(8) };
+    if (!this.gate.isPlanning) return { message, skills };
     const instruction = this.planner.begin(request.text, offersPlanTool(this.prefix));
-    return { ...message, isPlanning: true, added: [message.added, instruction].filter(Boolean).join('\n\n') };
+    const added = [message.added, instruction].filter(Boolean).join('\n\n');
+    return { message: { ...message, isPlanning: true, added }, skills };
   }
 
   private readyWindow(): ContextWindow {
@@ -280,6 +276,7 @@ export class Conversation {
     for (const { id } of this.history.unansweredCalls()) {
       this.emit({ type: 'tool_result', id, ok: false, output: INTERRUPTED });
     }
+    for (const event of this.history.skills.failures(outcome.status)) this.emit(event);
     if (outcome.status === 'interrupted') this.notify('info', 'Interrupted.');
     if (outcome.status === 'error') this.notify('error', outcome.text);
     this.emit({ type: 'phase', phase: 'idle' });

@@ -1,6 +1,7 @@
 import { messageOf } from '../services/errors.ts';
 import { randomId } from '../services/ids.ts';
 import type { ConversationStore } from '../services/store/conversations.ts';
+import type { Tally } from '../services/store/usage.ts';
 import { oneLine } from '../services/text/wording.ts';
 import { type AgentEvent, isLasting } from './events.ts';
 
@@ -14,6 +15,8 @@ export class EventLog {
   /** Told when saving fails or moves to a copy. */
   onTrouble: (message: string) => void = () => {};
   private saved: number;
+  /** The events that are in the figures of use. Those of a copy are there from the original. */
+  private counted: number;
   private timer?: NodeJS.Timeout;
   private stopped = false;
   private failing = false;
@@ -27,6 +30,7 @@ export class EventLog {
     this.id = isStored ? from : randomId(10);
     this.events = isStored ? store.events(from).map((json) => JSON.parse(json)) : [...from];
     this.saved = isStored ? this.events.length : 0;
+    this.counted = this.events.length;
   }
 
   add(event: AgentEvent): void {
@@ -63,9 +67,11 @@ export class EventLog {
 
   private write(title: string): boolean {
     const batch = this.events.slice(this.saved).map((event) => JSON.stringify(event));
-    const written = this.store.append(this.id, title, this.saved, batch);
-    if (written) this.saved = this.events.length;
-    return written;
+    const written = this.store.append(this.id, title, this.saved, batch, tallyOf(this.events.slice(this.counted)));
+    if (!written) return false;
+    this.saved = this.events.length;
+    this.counted = this.events.length;
+    return true;
   }
 
   /** Interleaving two processes' events would garble both histories. */
@@ -75,4 +81,14 @@ export class EventLog {
     this.save();
     this.onTrouble(`Another oaw changed this conversation, so it goes on in a copy: ${this.id}.`);
   }
+}
+
+function tallyOf(events: AgentEvent[]): Tally {
+  const turns = events.flatMap((event) => (event.type === 'result' ? event.usage : []));
+  return {
+    turns: turns.length,
+    inputTokens: turns.reduce((sum, usage) => sum + usage.inputTokens, 0),
+    outputTokens: turns.reduce((sum, usage) => sum + usage.outputTokens, 0),
+    skills: events.filter((event) => event.type === 'skill'),
+  };
 }

@@ -1,5 +1,6 @@
 // What a conversation emits. Every front end consumes these, and the lasting ones are its stored form.
 import type { Image, TokenCounts, ToolCall } from '../services/models/types.ts';
+import type { SkillUse } from '../services/store/usage.ts';
 import type { Diff } from '../services/text/diff.ts';
 import type { Entry, Seen } from './context/history.ts';
 import type { Plan, Step } from './plan/plan.ts';
@@ -27,7 +28,22 @@ export interface UserEvent {
   isPlanning?: boolean;
   /** The facts among what was added. */
   facts?: string[];
+  /** What the model gets in place of `text`, which starts with a skill's name. */
+  sent?: string;
+  /** The scores behind the choice of skills. */
+  routing?: Score[];
 }
+
+export interface Score {
+  name: string;
+  /** The words of a trigger that the request has. */
+  trigger?: string;
+  nearness: number;
+  by: 'examples' | 'terms' | 'embedding';
+  verdict: 'keyword' | 'meaning' | 'judged' | 'doubtful' | 'no';
+}
+
+export type SkillEvent = { type: 'skill'; detail?: string } & SkillUse;
 
 /** A fact or preference that a call has stored. */
 export interface Remembered {
@@ -111,6 +127,7 @@ export type AgentEvent =
   /** The text of this reply so far turned out to be thinking, or is withdrawn. */
   | { type: 'retract'; as: 'thinking' | 'nothing' }
   | ReplyEvent
+  | SkillEvent
   | ({ type: 'tool_call' | 'invalid_call' } & ToolCall)
   | ApprovalEvent
   | { type: 'tool_output'; id: string; text: string }

@@ -13,6 +13,7 @@ import type { Fault } from './recovery/faults.ts';
 import { isUnfinished } from './recovery/intent.ts';
 import { RepetitionWatch } from './recovery/repetition.ts';
 import { ReplyReader } from './recovery/reply-reader.ts';
+import { MarkerFilter } from './skills/marker.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
 export interface Reply {
@@ -61,13 +62,8 @@ export async function runStep(
 }
 
 export function contextEvent(window: ContextWindow) {
-  return {
-    type: 'context',
-    used: window.size(),
-    window: window.model.window,
-    facts: window.facts,
-    skills: [] as string[],
-  } as const;
+  const { model, facts, history } = window;
+  return { type: 'context', used: window.size(), window: model.window, facts, skills: history.skills.inUse } as const;
 }
 
 /** False, with nothing changed, when the new entries would save no room. */
@@ -97,6 +93,8 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
   const nativeCalls: RawCall[] = [];
   let phase: Phase = 'reading';
   let stuck = false;
+  const markers = new MarkerFilter(window.history.skills.given);
+  const show = (text: string) => text && emit({ type: 'text', text });
   const reader = new ReplyReader(
     (name) => toolbox.isTool(name),
     (event) => {
@@ -106,7 +104,9 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
         phase = next;
         stuck ||= repetition.isStuckAfter(event.text);
       }
-      emit(event);
+      if (event.type === 'retract') markers.reset();
+      if (event.type === 'text') show(markers.feed(event.text));
+      else emit(event);
     },
   );
   const onRetry = (failure: ModelFailure, waitMs: number) =>
@@ -128,6 +128,7 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
     if (received.length > model.window * MOST_CHARACTERS_A_TOKEN) break;
   }
   reader.finish();
+  show(markers.finish());
 
   const { tokens } = ending;
   if (tokens.input) window.correct(sent, tokens.input);
@@ -144,13 +145,15 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
     durationMs: Math.round(durationMs),
     cost: costOf(model.settings, input, output),
   });
+  for (const event of window.history.skills.applications([...markers.applied])) emit(event);
+  const text = markers.strip(reader.text).trim();
   const lastCall = nativeCalls.at(-1);
   // Some servers close the open string of a call that was cut off, so that it looks whole.
   if (lastCall && ending.cutOff && toolbox.resolve(lastCall).tool?.effect !== 'read') {
-    return { text: reader.text, calls: nativeCalls.slice(0, -1), fault: { kind: 'cut-off' } };
+    return { text, calls: nativeCalls.slice(0, -1), fault: { kind: 'cut-off' } };
   }
-  if (lastCall) return { text: reader.text, calls: nativeCalls };
-  return { text: reader.text, calls: reader.calls, fault: reader.fault ?? faultOf(reader, ending) };
+  if (lastCall) return { text, calls: nativeCalls };
+  return { text, calls: reader.calls, fault: reader.fault ?? faultOf(text, reader, ending) };
 }
 
 function costOf({ inputPrice, outputPrice }: ModelSettings, input: number, output: number): number | undefined {
@@ -164,7 +167,7 @@ function withdrawRepetition(emit: Emit): Reply {
   return { text: '', calls: [], fault: { kind: 'repetition' } };
 }
 
-function faultOf({ text, thinking, calls }: ReplyReader, { cutOff, tokens }: Ending): Fault | undefined {
+function faultOf(text: string, { thinking, calls }: ReplyReader, { cutOff, tokens }: Ending): Fault | undefined {
   if (calls.length) return undefined;
   if (text && cutOff) return { kind: 'answer-cut-off' };
   if (text) return isUnfinished(text) ? { kind: 'unfinished' } : undefined;

@@ -1,7 +1,7 @@
 // The pure reducer from events to what a person reads.
 import type { ToolCall } from '../services/models/types.ts';
 import type { Diff } from '../services/text/diff.ts';
-import type { AgentEvent, NoticeLevel, Reach, Remembered, ReplyEvent } from './events.ts';
+import type { AgentEvent, NoticeLevel, Reach, Remembered, ReplyEvent, SkillEvent } from './events.ts';
 
 export interface ToolItem {
   kind: 'tool';
@@ -17,7 +17,7 @@ export interface ToolItem {
 }
 
 export type TranscriptItem =
-  | { kind: 'user'; text: string; attached: string[]; facts?: string[] }
+  | { kind: 'user'; text: string; attached: string[]; facts?: string[]; skills?: SkillEvent[] }
   | { kind: 'answer' | 'thinking'; text: string; finished: boolean; reply?: ReplyEvent }
   | ToolItem
   | { kind: 'notice'; level: NoticeLevel; text: string };
@@ -75,6 +75,9 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
     case 'command_result':
       updateTool(items, event.id, () => ({ state: event.ok ? 'ok' : 'failed', output: event.output }));
       break;
+    case 'skill':
+      tagMessage(items, event);
+      break;
     case 'notice':
       push(items, { kind: 'notice', level: event.level, text: event.text });
       break;
@@ -115,6 +118,12 @@ export function callLabel(call: Pick<ToolCall, 'name' | 'arguments'>): string {
     .join(' ');
 }
 
+/** Such as `debug (keyword "crash"): applied`. */
+export function skillTag({ name, why, trigger, state, detail }: Omit<SkillEvent, 'type'>): string {
+  const outcome = state === 'kept' ? 'in the history' : state;
+  return `${name} (${why}${trigger ? ` "${trigger}"` : ''}): ${outcome}${detail ? `, as ${detail}` : ''}`;
+}
+
 function push(items: TranscriptItem[], item: TranscriptItem): void {
   finishLast(items);
   items.push(item);
@@ -129,6 +138,15 @@ function extend(items: TranscriptItem[], kind: 'answer' | 'thinking', text: stri
   const last = items.at(-1);
   if (last?.kind === kind && !last.finished) items[items.length - 1] = { ...last, text: last.text + text };
   else push(items, { kind, text, finished: false });
+}
+
+/** A message carries the latest state of each of its skills. */
+function tagMessage(items: TranscriptItem[], event: SkillEvent): void {
+  const index = items.findLastIndex((item) => item.kind === 'user');
+  const item = items[index];
+  if (item?.kind !== 'user') return;
+  const skills = new Map([...(item.skills ?? []), event].map((one) => [one.name, one]));
+  items[index] = { ...item, skills: [...skills.values()] };
 }
 
 function updateTool(items: TranscriptItem[], id: string, change: (item: ToolItem) => Partial<ToolItem>): void {

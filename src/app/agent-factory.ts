@@ -22,6 +22,7 @@ import {
   createCheckpoints,
   createIndex,
   createSandbox,
+  createSkills,
   createTrust,
   dataFolderOf,
   type OpenProject,
@@ -29,36 +30,40 @@ import {
 
 /** Assembles the agent for a project from its settings and the command line. */
 export class AgentFactory {
-  readonly toolbox: Toolbox;
   readonly workplace: Workplace;
-  readonly policy: Policy;
   readonly plans: Plans;
-  private promptName: string;
+  toolbox: Toolbox;
+  readonly policy: Policy;
+  private promptName?: string;
 
   constructor(
     private readonly project: OpenProject,
     private readonly options: Options,
   ) {
     const { settings, folders } = project;
-    const webKey = process.env.TAVILY_API_KEY?.trim();
     const index = createIndex(project, options);
     this.workplace = {
       folder: new ProjectFolder(project.path, Object.values(folders)),
       index,
       memory: new ProjectMemory(project, index),
+      skills: createSkills(project, index),
       checkpoints: createCheckpoints(project),
-      autoCommit: settings.get('autoCommit'),
-      sandbox: createSandbox(project.path, settings),
       trust: createTrust(project),
       background: new Background(),
-      web: settings.get('web.enabled') && webKey ? new Tavily(settings.get('web.baseUrl'), webKey) : undefined,
-      shell: findShell(settings.get('shell')),
-      commandTimeoutMs: settings.get('commandTimeout') * 1000,
+      ...this.configured(),
     };
     this.toolbox = new Toolbox(settings.get('tools'), this.workplace);
     this.policy = policyOf(settings, options);
     this.plans = { store: new PlanStore(project.database, project.id), folder: dataFolderOf(project) };
-    this.promptName = options.systemPrompt ?? settings.get('systemPrompt');
+    this.promptName = options.systemPrompt;
+  }
+
+  /** Takes up changed settings. Conversations that are open keep their prompt and their mode. */
+  reconfigure(): void {
+    const { settings } = this.project;
+    Object.assign(this.workplace, this.configured());
+    Object.assign(this.policy, policyOf(settings, this.options));
+    this.toolbox = new Toolbox(settings.get('tools'), this.workplace);
   }
 
   /** Refuses to start where commands are to be confined and cannot be. */
@@ -91,7 +96,7 @@ export class AgentFactory {
     const { settings, conversations } = this.project;
     const saved = this.policy.saved();
     const prefix = {
-      system: this.systemPrompt(this.promptName),
+      system: this.systemPrompt(this.promptName ?? settings.get('systemPrompt')),
       instructions: loadProjectInstructions(this.workplace.folder, warn),
       preferences: preferencesText(this.workplace.memory),
       tools: this.toolbox.offered,
@@ -105,6 +110,7 @@ export class AgentFactory {
       autoContext: [...this.policy.deny, ...saved.deny, ...saved.ask].some(({ tool }) => tool === 'read_file')
         ? 0
         : settings.get('autoContext'),
+      skillJudge: settings.get('skillJudge'),
       attended,
     });
   }
@@ -116,9 +122,21 @@ export class AgentFactory {
   /** Makes a system prompt the one for this project, and gives its text. */
   chooseSystemPrompt(name: string): string {
     const text = this.systemPrompt(name);
-    this.promptName = name;
+    this.promptName = undefined;
     this.project.settings.set('systemPrompt', name, 'project');
     return text;
+  }
+
+  private configured() {
+    const { settings, path } = this.project;
+    const webKey = process.env.TAVILY_API_KEY?.trim();
+    return {
+      autoCommit: settings.get('autoCommit'),
+      sandbox: createSandbox(path, settings),
+      web: settings.get('web.enabled') && webKey ? new Tavily(settings.get('web.baseUrl'), webKey) : undefined,
+      shell: findShell(settings.get('shell')),
+      commandTimeoutMs: settings.get('commandTimeout') * 1000,
+    };
   }
 
   private systemPrompt(name: string): string {

@@ -8,7 +8,7 @@ import {
   type Setting,
   whole,
 } from '../services/settings/schema.ts';
-import { parseSetting } from '../services/settings/settings.ts';
+import { type Override, parseSetting, type Settings } from '../services/settings/settings.ts';
 
 const OUTPUT_FORMATS = ['text', 'json', 'stream-json'] as const;
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
@@ -62,7 +62,6 @@ function settingOption(flags: string, help: string, setting: Setting): Option {
 }
 
 export function modelOverrides(options: Options): ModelOverrides {
-  const variable = (name: string) => process.env[name]?.trim() || undefined;
   const provider = variable('OAW_PROVIDER');
   return {
     provider: options.provider ?? (provider ? parseSetting(SETTINGS.provider, provider, 'OAW_PROVIDER') : undefined),
@@ -72,4 +71,31 @@ export function modelOverrides(options: Options): ModelOverrides {
     model: options.model ?? variable('OAW_MODEL'),
     contextWindow: options.contextWindow,
   };
+}
+
+/** By the setting that each stands in for. */
+export function settingOverrides(options: Options, settings: Settings): Map<string, Override> {
+  const provider = modelOverrides(options).provider ?? settings.get('provider');
+  const option = (key: string, source: string, value: unknown) => [key, { value, source }] as const;
+  const environment = (key: string, name: string) => option(key, name, variable(name));
+  // Later ones win.
+  const given = [
+    environment('ollama.baseUrl', 'OLLAMA_HOST'),
+    environment('embeddingModel', 'OLLAMA_EMBEDDING_MODEL'),
+    environment('hindsight.baseUrl', 'HINDSIGHT_API_URL'),
+    environment('provider', 'OAW_PROVIDER'),
+    environment(`${provider}.baseUrl`, 'OAW_BASE_URL'),
+    environment(`${provider}.model`, 'OAW_MODEL'),
+    option('provider', '--provider', options.provider),
+    option(`${provider}.baseUrl`, '--base-url', options.baseUrl),
+    option(`${provider}.model`, '--model', options.model),
+    option('permissionMode', '--permission-mode', options.permissionMode),
+    option('maxSteps', '--max-steps', options.maxSteps),
+    option('systemPrompt', '--system-prompt', options.systemPrompt),
+  ];
+  return new Map(given.filter(([, { value }]) => value !== undefined));
+}
+
+function variable(name: string): string | undefined {
+  return process.env[name]?.trim() || undefined;
 }

@@ -7,6 +7,8 @@ import { addIndex } from './usage/index-usage.ts';
 import { addMemory } from './usage/memory-usage.ts';
 import { addPermissions } from './usage/permission-usage.ts';
 import { addPlan } from './usage/plan-usage.ts';
+import { addConversations, addProjects } from './usage/project-usage.ts';
+import { addSkills } from './usage/skill-usage.ts';
 
 export function createProgram(): Command {
   const program = new Command('oaw')
@@ -42,11 +44,6 @@ export function createProgram(): Command {
     });
 
   program
-    .command('projects')
-    .description('list the registered projects')
-    .action(async () => (await import('./commands/projects.ts')).listProjects(options()));
-
-  program
     .command('reset')
     .description('restore a terminal that a killed oaw left in full-screen mode')
     .action(async () => {
@@ -57,7 +54,9 @@ export function createProgram(): Command {
   addGit(program, options);
   addPlan(program.command('plan').description('draft, approve and execute plans'), options);
   addMemory(program.command('memory').description("this project's memory"), options);
+  addSkills(program.command('skills').description('list, check and configure skills'), options);
   addPermissions(program, options);
+  addProjects(program.command('projects').description('the registered projects'), options);
   addConfig(program.command('config').description('show and change settings'), options);
   addConversations(program.command('conversations').description("this project's conversations"), options);
   return program;
@@ -82,24 +81,4 @@ function addConfig(config: Command, options: () => Options): void {
     .description('return a setting to its default')
     .action(async (key: string) => (await load()).setSetting(key, undefined, config.opts(), options()));
   config.option('--project', 'set or unset for this project only');
-}
-
-function addConversations(conversations: Command, options: () => Options): void {
-  const load = () => import('./commands/conversations.ts');
-  conversations
-    .command('list', { isDefault: true })
-    .description('newest first')
-    .action(async () => (await load()).listConversations(options()));
-  conversations
-    .command('show <id>')
-    .description('print one, with tool results shortened')
-    .action(async (id: string) => (await load()).showConversation(id, 'brief', options()));
-  conversations
-    .command('export <id>')
-    .description('print one in full, as Markdown or as JSON events')
-    .action(async (id: string) => (await load()).showConversation(id, 'full', options()));
-  conversations
-    .command('delete <id>')
-    .description('delete one')
-    .action(async (id: string) => (await load()).deleteConversation(id, options()));
 }

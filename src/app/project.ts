@@ -1,15 +1,17 @@
 // Constructs the services that a command needs for one folder.
 import fs from 'node:fs';
 import path from 'node:path';
+import { SkillLibrary } from '../agent/skills/library.ts';
+import { Skills } from '../agent/skills/skills.ts';
 import { Checkpoints } from '../services/checkpoints/checkpoints.ts';
 import { UsageFailure } from '../services/errors.ts';
-import { typedPath } from '../services/files/paths.ts';
+import { realFolder, typedPath } from '../services/files/paths.ts';
 import { repositoryOf } from '../services/git/repository.ts';
 import { ProjectIndex } from '../services/index/project-index.ts';
 import { ModelChooser } from '../services/models/model-chooser.ts';
 import { distrustProgramsIn } from '../services/processes/find-program.ts';
 import { Sandbox } from '../services/sandbox/sandbox.ts';
-import { type Folders, oawFolders } from '../services/settings/folders.ts';
+import { type Folders, oawFolders, projectFolders } from '../services/settings/folders.ts';
 import { KeyStore } from '../services/settings/keys.ts';
 import { Settings } from '../services/settings/settings.ts';
 import { ConversationStore } from '../services/store/conversations.ts';
@@ -53,7 +55,7 @@ export function settingsIn(directory = '.'): Settings {
 }
 
 export function createIndex({ id, path: root, folders, settings }: OpenProject, options: Options): ProjectIndex {
-  const place = { root, folder: path.join(folders.cache, 'indexes', id), ownFolders: Object.values(folders) };
+  const place = { root, folder: projectFolders(folders, id).index, ownFolders: Object.values(folders) };
   const index: ProjectIndex = new ProjectIndex(place, async () => {
     const { Embedder } = await import('../services/index/vectors/embedder.ts');
     const chooser = createModelChooser(settings, options);
@@ -68,9 +70,12 @@ export function createIndex({ id, path: root, folders, settings }: OpenProject, 
   return index;
 }
 
-/** Where oaw keeps what it knows of one project. */
 export function dataFolderOf({ folders, id }: OpenProject): string {
-  return path.join(folders.data, 'projects', id);
+  return projectFolders(folders, id).data;
+}
+
+export function createSkills({ path: root, folders, settings }: OpenProject, index: ProjectIndex): Skills {
+  return new Skills(new SkillLibrary(root, folders.data, settings), index, path.join(folders.cache, 'skill-vectors'));
 }
 
 export function createCheckpoints(project: OpenProject): Checkpoints {
@@ -103,11 +108,4 @@ export function folderFor(target: string | undefined, { directory = '.' }: Optio
   if (!stats) throw new UsageFailure(`"${target ?? directory}" is no folder, file or command. See: oaw --help`);
   if (stats.isDirectory()) return given;
   return repositoryOf(path.dirname(given)) ?? path.dirname(given);
-}
-
-function realFolder(directory: string): string {
-  if (!fs.statSync(directory, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UsageFailure(`"${directory}" is not a folder.`);
-  }
-  return fs.realpathSync.native(directory);
 }

@@ -4,12 +4,12 @@ import path from 'node:path';
 import type { OpenedProject } from '../screens/workspace/project-space.ts';
 import { Workspace } from '../screens/workspace/workspace.ts';
 import { UsageFailure } from '../services/errors.ts';
+import { Projects } from '../services/projects/projects.ts';
 import { Permissions } from '../services/settings/permissions.ts';
 import { ProjectState } from '../services/store/project-state.ts';
-import { ProjectRegistry } from '../services/store/projects.ts';
 import { PromptHistory } from '../services/store/prompt-history.ts';
 import { AgentFactory } from './agent-factory.ts';
-import type { Options } from './options.ts';
+import { type Options, settingOverrides } from './options.ts';
 import { createModelChooser, folderFor, type OpenProject, openClone, openProject } from './project.ts';
 
 /** `oaw [PATH]`: starts the full-screen workspace. */
@@ -27,15 +27,10 @@ export async function openWorkspace(target: string | undefined, options: Options
 
   // What was allowed on the command line was allowed for that project alone.
   const carried = { ...options, continue: false, resume: undefined, allow: [], permissionMode: undefined };
-  const projects = {
-    list: () => new ProjectRegistry(project.database).list(),
-    addClone: openClone,
-    open: (other: string) => forWorkspace(openProject(other), carried),
-  };
-  const workspace = new Workspace(projects, first);
+  const projects = new Projects(project.database, project.folders);
+  const source = { projects, addClone: openClone, open: (other: string) => forWorkspace(openProject(other), carried) };
   const isHome = target === undefined && project.path === path.resolve(os.homedir());
-  if (isHome && projects.list().length > 1) workspace.showProjects();
-  workspace.start(file);
+  await new Workspace(source, first).start(isHome ? 'dashboard' : { file });
 }
 
 function forWorkspace(
@@ -56,12 +51,15 @@ function forWorkspace(
     trust: agent.workplace.trust,
     state: new ProjectState(database, id),
     chooser: createModelChooser(settings, options),
+    overrides: () => settingOverrides(options, settings),
+    reconfigure: () => agent.reconfigure(),
     firstConversation: agent.requestedId(),
     conversations: {
       store: project.conversations,
       plans: agent.plans.store,
       permissions: new Permissions(settings),
       background: agent.workplace.background,
+      skills: agent.workplace.skills,
       history: new PromptHistory(database, id),
       open: (from, warn) => agent.conversation(from, true, warn),
       systemPromptNames: () => agent.systemPromptNames(),

@@ -1,7 +1,7 @@
 // Usage: npm run bench -- [--only print,chat,panes,git] [--real [--agents oaw,pi]] [--runs N]
 //        npm run bench -- --only index,graph --tree DIR [--codegraph PROGRAM]
 //        npm run bench -- --only calls,search,tokens --corpus DIR
-//        npm run bench -- --only recall,memory [--questions tuning] [--embed]
+//        npm run bench -- --only recall,memory,routing [--questions tuning] [--embed] [--misses]
 // Times the built program against the scripted server; with --real, against the Ollama of the live tests.
 import os from 'node:os';
 import { parseArgs } from 'node:util';
@@ -15,6 +15,7 @@ import { measureRecall, measureRecallSpeed } from './memory/memory.js';
 import { measurePanes } from './panes.js';
 import { measurePrint } from './print.js';
 import { measureSearch, measureTokens } from './search-quality.js';
+import { measureRouting } from './skills/routing.js';
 
 const { values: options } = parseArgs({
   options: {
@@ -26,6 +27,7 @@ const { values: options } = parseArgs({
     codegraph: { type: 'string' },
     corpus: { type: 'string' },
     questions: { type: 'string', default: 'held-out' },
+    misses: { type: 'boolean', default: false },
     embed: { type: 'boolean', default: false },
   },
 });
@@ -50,6 +52,7 @@ if (options.real) {
     tokens: measureTokens,
     recall: measureRecall,
     memory: measureRecallSpeed,
+    routing: measureRouting,
   };
   for (const name of options.only.split(',')) await parts[name](report, Number(options.runs ?? 7), options);
 }

@@ -154,5 +154,5 @@ test('projects switch without a restart, each keeping its work and its own permi
 test('in the home folder, oaw opens on the project list', async () => {
   const { box } = await setUp();
   await box.tool('list_files', {});
-  await (await openScreen(box, ['-C', box.root])).see(/━ .*\[Projects\].*shop/s);
+  await (await openScreen(box, ['-C', box.root], { ready: 'Projects' })).see(/oaw {2}Projects.*shop/s);
 });

@@ -1,5 +1,6 @@
 import type { Message, ToolCall } from '../../services/models/types.ts';
 import type { AgentEvent } from '../events.ts';
+import { SkillTracker } from '../skills/tracker.ts';
 
 /** Lines of a file, in one state, that the model has had before it. */
 export interface Seen {
@@ -32,12 +33,15 @@ export type Knowledge = 'whole' | 'part' | 'stale' | 'none';
 /** What the model is sent, built from events. Only a compaction changes an entry that has been sent. */
 export class History {
   entries: Entry[] = [];
+  readonly skills = new SkillTracker();
 
   apply(event: AgentEvent): void {
+    this.skills.apply(event);
     switch (event.type) {
       case 'user': {
-        const content = event.added ? `${event.added}\n\n${event.text}` : event.text;
-        this.entries.push({ role: 'user', content, images: event.images, typed: event.text, seen: event.seen });
+        const typed = event.sent ?? event.text;
+        const content = event.added ? `${event.added}\n\n${typed}` : typed;
+        this.entries.push({ role: 'user', content, images: event.images, typed, seen: event.seen });
         break;
       }
       case 'command_result':

@@ -5,8 +5,11 @@ import type { ProjectFolder, ProjectPath } from '../../services/files/project-fo
 import { formatMatch } from '../../services/files/search.ts';
 import type { Image } from '../../services/models/types.ts';
 import { count, linesOf } from '../../services/text/wording.ts';
-import type { Emit, UserEvent } from '../events.ts';
+import type { Emit, SkillEvent, UserEvent } from '../events.ts';
 import { factsFor, HEADINGS, listed, newPreferences } from '../memory/recalled.ts';
+import { askJudge } from '../skills/judge.ts';
+import { Loadout } from '../skills/loadout.ts';
+import type { Skill } from '../skills/skill.ts';
 import { type FileView, viewFile, viewText } from '../tools/file-view.ts';
 import type { Workplace } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
@@ -53,42 +56,62 @@ const FOR_CONTENT = 0.85;
 /** Above this, the editor's file goes as an outline. */
 const WHOLE_FILE_CHARACTERS = 3000;
 
+export interface MessageOptions {
+  /** Tokens that oaw may add unasked. */
+  autoContext: number;
+  /** Whether the model is asked about doubtful skills. */
+  skillJudge: boolean;
+}
+
+/** The skills' events follow the message's. */
+export interface Composed {
+  message: UserEvent;
+  skills: SkillEvent[];
+}
+
 export class UserMessages {
   private readonly folder: ProjectFolder;
 
   constructor(
     private readonly workplace: Workplace,
     private readonly toolbox: Toolbox,
-    /** Tokens that oaw may add unasked. */
-    private readonly autoContext: number,
+    private readonly options: MessageOptions,
   ) {
     this.folder = workplace.folder;
   }
 
-  async compose({ text, typed = text, editor }: Request, window: ContextWindow, emit: Emit): Promise<UserEvent> {
-    const attached = await this.attachments(typed, window, emit);
+  async compose(given: Request, window: ContextWindow, emit: Emit, signal: AbortSignal): Promise<Composed> {
+    const { text, editor } = given;
+    const skills = new Loadout(this.workplace.skills, window, text, given.typed ?? text);
+    const attached = await this.attachments(skills.request, window, emit);
     if (editor && !attached.some(({ label }) => label === editor.name))
       attached.push(await this.openFile(editor, window));
     if (editor?.selection) attached.push(selected(editor.name, editor.selection, window.share()));
-    const budget = new Share(Math.min(this.autoContext, window.share().tokens), window.share().measure);
-    const request = typed.replace(ATTACHMENT, '');
+    const budget = new Share(Math.min(this.options.autoContext, window.share().tokens), window.share().measure);
+    const request = skills.request.replace(ATTACHMENT, '');
     const facts = await this.facts(request, budget, window, emit);
     const recalled = listed(HEADINGS.facts, facts);
-    const left = new Share(budget.tokens - budget.measure(recalled), budget.measure);
+    const room = budget.tokens - budget.measure(recalled);
+    const judge = (asked: string, among: Skill[]) => askJudge(window, asked, among, signal);
+    if (budget.tokens > 0) await skills.pick(request, room, this.options.skillJudge ? judge : undefined);
+    const left = new Share(room - skills.spent, budget.measure);
     const named = left.tokens > 0 ? await this.automatic(request, attached, left, window) : [];
     const preferences = newPreferences(this.workplace.memory, window.prefix.preferences, window.history);
-    const remembered: Addition[] = [{ text: listed(HEADINGS.preferences, preferences) }, { text: recalled }];
-    const additions = [...remembered, ...attached, ...named];
+    const leading = [listed(HEADINGS.preferences, preferences), recalled, ...skills.texts];
+    const additions = [...attached, ...named];
     const images = attached.flatMap((one) => one.image ?? []);
-    return {
+    const message: UserEvent = {
       type: 'user',
       text,
-      added: additions.flatMap((one) => one.text || []).join('\n\n') || undefined,
+      sent: skills.sent,
+      added: [...leading, ...additions.map((one) => one.text)].filter(Boolean).join('\n\n') || undefined,
       attached: additions.flatMap((one) => one.label ?? []),
       images: images.length ? images : undefined,
       seen: attached.flatMap((one) => one.seen ?? []),
       facts: facts.length ? facts : undefined,
+      routing: skills.scores,
     };
+    return { message, skills: skills.events };
   }
 
   private facts(request: string, budget: Share, window: ContextWindow, emit: Emit): Promise<string[]> {

@@ -12,6 +12,7 @@ import type { History, Seen } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
 import type { Reach, Remembered } from '../events.ts';
 import type { Step } from '../plan/plan.ts';
+import type { Skills } from '../skills/skills.ts';
 import type { Background } from './run/background.ts';
 
 /** Where tools work. */
@@ -20,6 +21,7 @@ export interface Workplace {
   index: ProjectIndex;
   checkpoints: Checkpoints;
   memory: ProjectMemory;
+  skills: Skills;
   autoCommit: boolean;
   shell: Shell;
   sandbox: Sandbox;

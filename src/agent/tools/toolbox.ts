@@ -17,6 +17,7 @@ import { listFiles } from './list-files.ts';
 import { MEMORY_TOOLS } from './memory-tools.ts';
 import { moveFile } from './move-file.ts';
 import { readFile } from './read-file.ts';
+import { readSkillFile } from './read-skill-file.ts';
 import { CHECK_TOOLS } from './run/checks.ts';
 import { PROCESS_TOOLS } from './run/process-tools.ts';
 import { PROGRAM_TOOLS } from './run/programs.ts';
@@ -32,6 +33,7 @@ const OTHERS = [
   appendFile,
   deleteFile,
   moveFile,
+  readSkillFile,
   ...PROJECT_TOOLS,
   ...GRAPH_TOOLS,
   getCodeReviewContext,

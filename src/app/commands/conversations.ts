@@ -8,8 +8,8 @@ import { print, printError, printJson, printList } from '../stdio.ts';
 
 type Detail = 'brief' | 'full';
 
-export function listConversations({ directory, json }: Options): void {
-  const summaries = openProject(directory).conversations.list();
+export function listConversations({ archived = false }, { directory, json }: Options): void {
+  const summaries = openProject(directory).conversations.list(-1, archived ? 'archived' : 'current');
   if (json) printJson(summaries.map(withIsoDates), 2);
   else printList(summaries, false, (one) => [one.id, localTime(one.updatedAt), one.title], 'No conversations yet.');
 }
@@ -21,6 +21,11 @@ export function showConversation(id: string, detail: Detail, { directory, json }
   const items = transcriptOf(events);
   if (json) printJson({ ...withIsoDates(summary), ...(detail === 'full' ? { events } : { items }) }, 2);
   else print([`# ${summary.title}`, ...items.map((item) => asMarkdown(item, detail))].filter(Boolean).join('\n\n'));
+}
+
+export function archiveConversation(id: string, archived: boolean, { directory }: Options): void {
+  const { conversations } = openProject(directory);
+  conversations.setArchived(conversations.find(id).id, archived);
 }
 
 export function deleteConversation(id: string, { directory }: Options): void {

@@ -1,10 +1,65 @@
+import { UsageFailure } from '../../services/errors.ts';
+import { typedPath } from '../../services/files/paths.ts';
+import { describeFolder, FolderStates } from '../../services/projects/folder-states.ts';
+import { Projects, removalWarning } from '../../services/projects/projects.ts';
 import { oawFolders } from '../../services/settings/folders.ts';
 import { openDatabase } from '../../services/store/database.ts';
-import { ProjectRegistry } from '../../services/store/projects.ts';
+import { count, localTime } from '../../services/text/wording.ts';
 import type { Options } from '../options.ts';
-import { printList } from '../stdio.ts';
+import { print, printError, printJson, printList } from '../stdio.ts';
 
-export function listProjects({ json }: Options): void {
-  const projects = new ProjectRegistry(openDatabase(oawFolders().data)).list();
-  printList(projects, json, ({ id, name, path }) => [id, name, path], 'No projects yet. Run oaw in a folder.');
+function open(): Projects {
+  const folders = oawFolders();
+  return new Projects(openDatabase(folders.data), folders);
+}
+
+export async function listProjects({ archived = false }, { json }: Options): Promise<void> {
+  const projects = open()
+    .registry.list()
+    .filter((project) => project.archived === archived);
+  const states = new FolderStates();
+  await states.want(projects.map(({ path }) => path));
+  const listed = projects.map((project) => ({
+    ...project,
+    ...(states.get(project.path) ?? { missing: true, git: null }),
+    lastActiveAt: new Date(project.lastActiveAt).toISOString(),
+  }));
+  printList(
+    listed,
+    json,
+    (one) => [
+      one.id,
+      one.name,
+      one.path,
+      describeFolder(one),
+      count(one.conversations, 'conversation'),
+      localTime(Date.parse(one.lastActiveAt)),
+    ],
+    archived ? 'No project is archived.' : 'No projects yet. Run oaw in a folder.',
+  );
+}
+
+/** With no folder, the scratch workspace. */
+export function addProject(folder: string | undefined, { directory, json }: Options): void {
+  const project = folder === undefined ? open().scratch() : open().add(typedPath(folder, directory));
+  if (json) printJson(project, 2);
+  else print(project.path);
+}
+
+export function archiveProject(given: string, archived: boolean, { directory }: Options): void {
+  const projects = open();
+  projects.registry.setArchived(projects.named(given, directory).id, archived);
+}
+
+export function relinkProject(given: string, folder: string, { directory }: Options): void {
+  const projects = open();
+  projects.relink(projects.named(given, directory), typedPath(folder, directory));
+}
+
+export function removeProject(given: string, { yes = false }, { directory }: Options): void {
+  const projects = open();
+  const project = projects.named(given, directory);
+  if (!yes && projects.hasHistory(project)) throw new UsageFailure(`${removalWarning(project)} Add --yes to go on.`);
+  projects.remove(project);
+  printError(`Removed ${project.name}. Its folder was not touched.`);
 }

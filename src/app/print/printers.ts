@@ -1,7 +1,7 @@
 // The output formats of --print. Results go to stdout; progress and diagnostics go to stderr.
 import type { AgentEvent, Emit } from '../../agent/events.ts';
 import { stepLines } from '../../agent/plan/steps.ts';
-import { callLabel } from '../../agent/transcript.ts';
+import { callLabel, skillTag } from '../../agent/transcript.ts';
 import { createControlStripper, showControls } from '../../services/text/safe-text.ts';
 import { oneLine } from '../../services/text/wording.ts';
 import type { OutputFormat } from '../options.ts';
@@ -47,6 +47,7 @@ function textPrinter(): Emit {
 export function printProgress(event: AgentEvent): void {
   if (event.type === 'plan' && event.plan.state === 'awaiting_approval')
     printError(`Plan ${event.plan.id} awaits approval: oaw plan approve ${event.plan.id}`);
+  if (event.type === 'skill' && event.state !== 'selected') printError(`+ skill ${skillTag(event)}`);
   if (event.type === 'tool_call') printError(`▸ ${oneLine(showControls(callLabel(event)), 200)}`);
   if (event.type === 'tool_result' && event.remembered)
     printError(`  Remembered as ${event.remembered.id}: ${event.remembered.text}`);

@@ -1,6 +1,7 @@
 import { version } from '../../../package.json';
 import type { Conversation } from '../../agent/conversation.ts';
 import type { Emit, ResultEvent } from '../../agent/events.ts';
+import { usable } from '../../agent/skills/skill.ts';
 import { modelWarnings, setupSteps, spillAdvice } from '../../services/models/advice.ts';
 import type { AgentFactory } from '../agent-factory.ts';
 import type { Options } from '../options.ts';
@@ -36,7 +37,8 @@ export async function unattended<Result extends ResultEvent | undefined>(
   if (options.outputFormat === 'stream-json') {
     const { cloud, name } = model;
     const facts = { version, conversation: conversation.id, model: name, cloud, mode: conversation.mode };
-    printJson({ type: 'init', ...facts, cwd: project.path, tools: agent.toolbox.names, commands: [] });
+    const commands = usable(agent.workplace.skills.library.load().skills).map((skill) => skill.name);
+    printJson({ type: 'init', ...facts, cwd: project.path, tools: agent.toolbox.names, commands });
   }
   const warn = (text: string) => printer({ type: 'notice', level: 'warning', text });
   for (const text of [...warnings, ...modelWarnings(model, chooser.expectedName)]) warn(text);

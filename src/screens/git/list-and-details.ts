@@ -2,11 +2,11 @@ import { messageOf } from '../../services/errors.ts';
 import type { Point } from '../terminal/grid.ts';
 import { type Line, restyled, span, spread, wrap } from '../terminal/line.ts';
 import { theme } from '../terminal/theme.ts';
+import { ListWithDetails } from '../widgets/list-with-details.ts';
 import { RowCursor } from '../widgets/row-cursor.ts';
 import { Scroller } from '../widgets/scroller.ts';
 import { type Block, type GitView, note, type Repository, type Row } from './git-view.ts';
 
-const SIDE_BY_SIDE_FROM = 100;
 const LIST_SHARE = 0.38;
 
 /** One view on screen. The keys are in the list; or, after Right, among the details' choices. */
@@ -18,7 +18,7 @@ export class ListAndDetails<Own extends Row = Row, Part extends Block = Block> {
   private laidOut?: { width: number; blocks: Block[]; lines: { block: Block; line: Line }[] };
   /** Which choice is selected, while the keys are in the details. */
   private choice?: number;
-  private list = { width: 0, height: 0 };
+  private readonly layout = new ListWithDetails(LIST_SHARE);
   private loading?: Own;
 
   constructor(readonly view: GitView<Own, Part>) {}
@@ -86,7 +86,7 @@ export class ListAndDetails<Own extends Row = Row, Part extends Block = Block> {
 
   onMouse(action: string, { x, y }: Point): void {
     const size = this.rows?.length ?? 0;
-    if (x >= this.list.width || y >= this.list.height) {
+    if (!this.layout.isInList({ x, y })) {
       this.scroller.onKey(action);
       return;
     }
@@ -97,25 +97,22 @@ export class ListAndDetails<Own extends Row = Row, Part extends Block = Block> {
 
   lines(width: number, height: number): Line[] {
     if (!this.rows?.length) return wrap([span(this.rows ? this.view.empty : 'Reading…', theme.faint)], width);
-    const isWide = width >= SIDE_BY_SIDE_FROM;
-    const share = (whole: number) => Math.ceil(whole * LIST_SHARE);
-    this.list = isWide ? { width: share(width), height } : { width, height: Math.min(this.rows.length, share(height)) };
-    const list = this.cursor.visible(this.rows, this.list.height).map((row) => {
-      const line = spread(row.line, [], this.list.width);
-      if (row !== this.row) return line;
-      return this.choice === undefined
-        ? line.map(({ text }) => span(text, theme.selected))
-        : restyled(line, theme.strong);
-    });
-    if (!isWide)
-      return [...list, [span('─'.repeat(width), theme.faint)], ...this.detailLines(width, height - list.length - 1)];
-    const details = this.detailLines(width - this.list.width - 1, height);
-    const blank = [span(' '.repeat(this.list.width))];
-    return Array.from({ length: height }, (_, y) => [
-      ...(list[y] ?? blank),
-      span('│', theme.faint),
-      ...(details[y] ?? []),
-    ]);
+    const { rows } = this;
+    const list = (columns: number, room: number) => {
+      const lines = this.cursor.visible(rows, room).map((row) => {
+        const line = spread(row.line, [], columns);
+        if (row !== this.row) return line;
+        return this.choice === undefined
+          ? line.map(({ text }) => span(text, theme.selected))
+          : restyled(line, theme.strong);
+      });
+      return { lines };
+    };
+    return this.layout.paint(width, height, {
+      rows: rows.length,
+      list,
+      details: (...size) => this.detailLines(...size),
+    }).lines;
   }
 
   private detailLines(width: number, height: number): Line[] {

@@ -14,7 +14,7 @@ const ASCII_FORMS: Record<string, string> = {
   '-': '─▱−',
   '=': '━',
   '|': '│▎',
-  '#': '▰',
+  '#': '▰█',
   '>': '▸›→',
   '<': '←',
   v: '▾↓',
@@ -60,7 +60,9 @@ export class Appearance {
   }
 
   glyph(glyph: string): string {
-    return this.preferences.borders === 'ascii' ? (ASCII.get(glyph) ?? glyph) : glyph;
+    if (this.preferences.borders !== 'ascii') return glyph;
+    // Charts are drawn in Braille dots.
+    return ASCII.get(glyph) ?? (glyph > '\u2800' && glyph <= '\u28ff' ? '.' : glyph);
   }
 
   private fit(parameter: string): string[] {

@@ -53,7 +53,7 @@ export class FilteredList<Row> {
   onKey(key: Key): unknown {
     const { entry } = this;
     if (key.name === 'enter') return this.accept();
-    if (key.name === 'escape') this.entry = undefined;
+    if (key.name === 'escape') return this.endEntry();
     if (
       !entry?.accept &&
       this.cursor.onKey(entry ? key.name : key.name.replace(/^(home|end)$/, 'ctrl+$1'), this.rows().length)
@@ -88,12 +88,19 @@ export class FilteredList<Row> {
     return this.source.rows(this.entry && !this.entry.accept ? this.entry.field.buffer.text.trim() : '');
   }
 
+  /** The row that a filter found stays selected. */
+  private endEntry(): void {
+    const { selected } = this;
+    this.entry = undefined;
+    this.select((row) => row === selected);
+  }
+
   private accept(): unknown {
     const { entry, selected } = this;
     const text = entry?.field.buffer.text.trim();
     // A name that is refused stays, to be mended.
     const outcome = entry?.accept && text ? entry.accept(text) : undefined;
-    this.entry = undefined;
+    this.endEntry();
     return entry?.accept ? outcome : selected && this.source.activate(selected);
   }
 }

@@ -21,6 +21,7 @@ export const SCOPES = {
   memory: 'Memory',
   facts: 'Memory, facts and preferences',
   proposals: 'Memory, review',
+  skills: 'Skills',
   shell: 'Terminal',
   git: 'Git',
   noGit: 'Git, outside a repository',
@@ -29,11 +30,18 @@ export const SCOPES = {
   conflict: 'Git, a conflict',
   branches: 'Git, branches',
   checkpoints: 'Git, checkpoints',
+  page: 'Dashboard and Project Home',
+  dashboard: 'Dashboard',
+  home: 'Project Home',
+  homeMemory: 'Project Home, memory',
+  settings: 'Settings',
 } as const;
 
 export type Scope = keyof typeof SCOPES;
 
 export type GitScope = 'git' | 'noGit' | 'remote' | 'changes' | 'conflict' | 'branches' | 'checkpoints';
+
+export type PageScope = 'page' | 'dashboard' | 'home' | 'homeMemory' | 'settings';
 
 export type MemoryScope = 'memory' | 'facts' | 'proposals';
 
@@ -62,6 +70,10 @@ export const TABLE = {
     showGit: { title: 'Git screen', key: 'alt+7', leader: '7', slash: 'git' },
     showPlan: { title: 'Show the plan', key: 'alt+8', leader: '8', slash: 'plan', takes: 'REQUEST' },
     showMemory: { title: 'Show memory', key: 'alt+9', leader: '9', slash: 'memory' },
+    showSkills: { title: 'Show skills', key: 'alt+0', leader: '0', slash: 'skills' },
+    showDashboard: { title: 'Projects dashboard', key: 'alt+p', leader: '*', slash: 'dashboard' },
+    showHome: { title: 'Project Home', key: 'alt+h', leader: '~', slash: 'home' },
+    showSettings: { title: 'Settings', key: 'alt+s', leader: '=', slash: 'settings' },
     remember: { title: 'Store a fact', slash: 'remember', takes: 'FACT' },
     showCheckpoints: { title: 'List checkpoints', slash: 'checkpoints' },
     undoTurn: { title: 'Undo the last turn', leader: '<', slash: 'undo' },
@@ -121,6 +133,7 @@ export const TABLE = {
     init: { title: 'Have the agent write AGENTS.md', slash: 'init' },
     systemPrompt: { title: 'Choose the system prompt', slash: 'prompt', takes: 'NAME' },
     context: { title: 'Show where the tokens go', slash: 'context' },
+    trace: { title: 'Show the scores behind the choice of skills', slash: 'trace' },
     cost: { title: 'Show tokens used and cost', slash: 'cost' },
     compact: { title: 'Summarise the history', slash: 'compact' },
   },
@@ -148,6 +161,8 @@ export const TABLE = {
   chats: {
     addChat: { title: 'New conversation', key: 'a', hint: 'new' },
     renameChat: { title: 'Rename the conversation', key: 'r', hint: 'rename' },
+    archiveChat: { title: 'Archive or restore the conversation', key: 'x', hint: 'archive' },
+    showArchivedChats: { title: 'List the archived conversations, or the others', key: '.', hint: 'archived' },
     deleteChat: { title: 'Delete the conversation', key: 'd', hint: 'delete' },
   },
   projects: {
@@ -239,6 +254,14 @@ export const TABLE = {
     acceptProposal: { title: 'Accept the proposed fact', key: 'y', hint: 'accept' },
     rejectProposal: { title: 'Reject the proposed fact', key: 'n', hint: 'reject' },
   },
+  skills: {
+    readSkill: { title: 'Read its SKILL.md', key: 'enter', hint: 'read' },
+    nextSkillMode: { title: 'Auto, pinned or off', key: 'm', hint: 'mode' },
+    editSkill: { title: 'Edit its SKILL.md', key: 'e', hint: 'edit' },
+    useSkill: { title: 'Put its name into the chat', key: 'u', hint: 'use' },
+    filterSkills: { title: 'Filter the skills', key: '/', hint: 'filter' },
+    checkSkills: { title: 'List the faults in their files', key: 'c', hint: 'check' },
+  },
   shell: {
     scrollback: { title: 'Scroll back', leader: '[', hint: 'scroll' },
     sendOutput: { title: 'Send output to chat', leader: 'o', hint: 'send' },
@@ -282,6 +305,37 @@ export const TABLE = {
     undoCheckpoint: { title: 'Undo the checkpoint', key: 'u', hint: 'undo' },
     undoItsTurn: { title: 'Undo its whole turn', key: 't', hint: 'undo turn' },
     redoLatest: { title: 'Redo the latest undo', key: 'r', hint: 'redo' },
+  },
+  page: {
+    closePage: { title: 'Back', key: 'escape' },
+  },
+  dashboard: {
+    openProject: { title: 'Open the project, or resume the conversation', key: 'enter', hint: 'open' },
+    filterProjects: { title: 'Filter the projects', key: '/', hint: 'filter' },
+    projectHome: { title: "Open the project's Home", key: 'h', hint: 'home' },
+    addProject: { title: 'Add a folder', key: 'a', hint: 'add' },
+    cloneProject: { title: 'Clone a repository', key: 'c', hint: 'clone' },
+    openScratch: { title: 'Open the scratch workspace', key: 's', hint: 'scratch' },
+    archiveProject: { title: 'Archive or restore the project or conversation', key: 'x', hint: 'archive' },
+    showArchivedProjects: { title: 'Show or hide archived projects', key: '.', hint: 'archived' },
+    relinkProject: { title: 'Relink a folder that has moved', key: 'r', hint: 'relink' },
+    removeProject: { title: 'Remove the project from the registry', key: 'd', hint: 'remove' },
+    refreshProjects: { title: 'Refresh', key: 'f5' },
+  },
+  home: {
+    nextHomeTab: { title: 'Next tab', key: 'tab', hint: 'next tab' },
+    previousHomeTab: { title: 'Previous tab', key: 'shift+tab' },
+  },
+  homeMemory: {
+    turnMemory: { title: 'Facts, preferences, past, graph or review', key: 'v', hint: 'next view' },
+  },
+  settings: {
+    editSetting: { title: 'Change the setting', key: 'enter', hint: 'change' },
+    filterSettings: { title: 'Filter the settings', key: '/', hint: 'filter' },
+    resetSetting: { title: 'Unset the value that applies', key: 'd', hint: 'unset' },
+    editPolicies: { title: 'Edit the approval rules', key: 'p', hint: 'rules' },
+    bindKey: { title: 'Bind a key to a command', key: 'b', hint: 'bind key' },
+    editSettingsFile: { title: 'Open a settings file in $EDITOR', key: 'e', hint: 'edit file' },
   },
 } satisfies Record<Scope, Record<string, Command>>;
 

@@ -1,7 +1,7 @@
 // The command table with the user's own bindings applied.
 import type { Key } from '../terminal/key-decoder.ts';
 import { keyLabel, physicalKey } from '../terminal/key-names.ts';
-import { type Command, type CommandId, type Scope, TABLE } from './commands.ts';
+import { type Command, type CommandId, type Handlers, type Scope, TABLE } from './commands.ts';
 
 export interface BoundCommand extends Command {
   id: CommandId;
@@ -57,3 +57,12 @@ export function routesTo({ key, leader, slash, takes }: Command): string[] {
 export function hintFor(id: CommandId): string {
   return routesTo(commandById(id))[0] ?? routesTo(commandById('palette'))[0] ?? '';
 }
+
+/** The handlers of a view that is loaded, or brought on screen, only when one of its commands runs. */
+export function forwarded<In extends Scope>(scope: In, reach: () => Awaitable<{ handlers: Handlers<In> }>) {
+  const ids = Object.keys(TABLE[scope]) as CommandId<In>[];
+  const handlers = ids.map((id) => [id, async (argument: string) => (await reach()).handlers[id](argument)]);
+  return Object.fromEntries(handlers) as Handlers<In>;
+}
+
+type Awaitable<Value> = Value | Promise<Value>;

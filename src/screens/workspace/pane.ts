@@ -7,8 +7,7 @@ import type { CommandId, Scope } from './commands.ts';
 
 export type PaneId = 'sidebar' | 'graph' | 'editor' | 'shell' | 'chat' | 'git';
 
-export interface Pane {
-  title(width: number): Line;
+export interface View {
   paint(width: number, height: number, focused: boolean): Picture;
   /** The scopes whose keys apply now, the most particular first. */
   scopes(): Scope[];
@@ -17,6 +16,10 @@ export interface Pane {
   /** Gets the keys that are no command. */
   onKey(key: Key): unknown;
   onMouse?(action: string, at: Point): unknown;
+}
+
+export interface Pane extends View {
+  title(width: number): Line;
   onTitleClick?(x: number): unknown;
 }
 
@@ -29,6 +32,8 @@ export interface Host {
   attempt(action: () => unknown): void;
   run(id: CommandId, argument?: string): unknown;
   focus(pane: PaneId): void;
+  /** Those of whatever has the keyboard. */
+  scopes(): Scope[];
   copy(text: string): Promise<void>;
   /** What was last copied in oaw. */
   copied: string;

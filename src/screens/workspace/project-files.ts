@@ -48,6 +48,10 @@ export class ProjectFiles {
     this.watcher.watch(['', '.git', ...[...this.watched.values()].flat()]);
   }
 
+  close(): void {
+    this.watcher.close();
+  }
+
   changed(folders: Set<string> | 'all'): void {
     this.list = undefined;
     for (const listener of this.listeners) listener(folders);

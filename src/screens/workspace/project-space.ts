@@ -10,7 +10,7 @@ import type { Subject } from '../../services/index/views/view.ts';
 import type { ProjectMemory } from '../../services/memory/project-memory.ts';
 import type { ModelChooser } from '../../services/models/model-chooser.ts';
 import type { Model } from '../../services/models/types.ts';
-import type { Settings } from '../../services/settings/settings.ts';
+import type { Override, Settings } from '../../services/settings/settings.ts';
 import type { ProjectState } from '../../services/store/project-state.ts';
 import type { Project } from '../../services/store/projects.ts';
 import type { Trust } from '../../services/trust/trust.ts';
@@ -19,7 +19,7 @@ import { GitPane } from '../git/git-pane.ts';
 import { chatHandlers } from './chat/chat-commands.ts';
 import { Chats, type ConversationSource } from './chat/chats.ts';
 import { MessageActions } from './chat/message-actions.ts';
-import type { Handlers, Scope } from './commands.ts';
+import type { Handlers, PageScope, Scope } from './commands.ts';
 import { AgentFollower } from './editor/agent-follower.ts';
 import { EditorPane } from './editor/editor-pane.ts';
 import { Navigation } from './editor/navigation.ts';
@@ -46,6 +46,7 @@ import { FileTree, type TreeState } from './sidebar/file-tree.ts';
 import { FilesTab } from './sidebar/files-tab.ts';
 import { type ProjectSwitcher, ProjectsTab } from './sidebar/projects-tab.ts';
 import { Sidebar, type SidebarTab } from './sidebar/sidebar.ts';
+import { SkillCommands } from './skills/skill-commands.ts';
 
 /** A project as the app hands it to the workspace. */
 export interface OpenedProject extends Project {
@@ -59,6 +60,10 @@ export interface OpenedProject extends Project {
   chooser: ModelChooser;
   conversations: ConversationSource;
   firstConversation?: string;
+  /** What the command line and the environment say, by the setting that it stands in for. */
+  overrides(): Map<string, Override>;
+  /** Has the agent take up changed settings. */
+  reconfigure(): void;
 }
 
 interface Remembered {
@@ -82,13 +87,14 @@ export class ProjectSpace {
   readonly indexTab: IndexTab;
   readonly planTab: PlanTab;
   readonly memory: MemoryCommands;
+  readonly skills: SkillCommands;
   readonly chats: Chats;
   readonly models: ModelActions;
   readonly sidebar: Sidebar;
   readonly git: GitPane;
   readonly gitCommands: GitCommands;
   readonly parts: Parts;
-  readonly handlers: Handlers<Exclude<Scope, 'global'>>;
+  readonly handlers: Handlers<Exclude<Scope, 'global' | PageScope>>;
   /** Called after anything that may have changed what the project remembers. */
   readonly remembering = new Debounce(() => this.host.attempt(() => this.remember()), REMEMBER_QUIET_MS);
   private readonly connection: Connection;
@@ -168,6 +174,8 @@ export class ProjectSpace {
       model: () => this.connection.model,
     };
     this.memory = new MemoryCommands(project.memory, aroundMemory, host);
+    this.skills = new SkillCommands(project, { chats: this.chats, tabs: this.tabs, editor: this.editor }, host);
+    this.indexing.onChange(() => void conversations.skills.prepare());
 
     this.tree = new FileTree(project.path, this.remembered.tree);
     const lists = {
@@ -202,12 +210,18 @@ export class ProjectSpace {
       ...this.indexTab.handlers,
       ...this.planTab.handlers,
       ...this.memory.handlers,
+      ...this.skills.handlers,
       ...this.shell.handlers,
       ...this.gitCommands.handlers,
       takeBack: () => this.memory.takeBack(),
+      trace: () => this.skills.trace(),
       cloneHere: () => host.run('clone'),
     };
-    const frame = (id: PaneId) => framed(id, () => this.pane(id), this.layout, host);
+    const focusOf = (id: PaneId) => ({
+      isFocused: () => this.layout.focused === id,
+      focus: () => this.layout.focus(id),
+    });
+    const frame = (id: PaneId) => framed(() => this.pane(id), focusOf(id), host);
     this.parts = {
       header: new Header(project.name, this.layout, () => this.files.status),
       panes: {
@@ -255,6 +269,25 @@ export class ProjectSpace {
     this.chats.close();
     this.shell.close();
     this.host.attempt(() => this.remember());
+  }
+
+  /** For a project that is closed while oaw goes on. */
+  dispose(): void {
+    this.remembering.flush();
+    this.close();
+    this.files.close();
+    this.project.index.close();
+    void this.project.conversations.background.stopAll();
+  }
+
+  /** An empty key stands for any. */
+  settingChanged(key: string): void {
+    const { settings } = this.project;
+    settings.reload();
+    this.project.reconfigure();
+    this.layout.arrangement = settings.get('layout');
+    this.chats.pane.transcript.forgetDrawings();
+    if (/^(provider|ollama\.|openai\.|models\.|$)/.test(key)) void this.connection.connect();
   }
 
   private followAgent(event: AgentEvent | undefined, onScreen: boolean): void {

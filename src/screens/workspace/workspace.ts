@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { toRedo, turnToUndo } from '../../services/checkpoints/choosing.ts';
 import { codeOf, Failure, messageOf } from '../../services/errors.ts';
-import type { Project } from '../../services/store/projects.ts';
 import { cloneOnScreen } from '../git/remote-dialogs.ts';
-import { setBidiMode } from '../terminal/bidi.ts';
+import { pageView } from '../projects/page-view.tsx';
+import { Pages } from '../projects/pages.ts';
 import { Display } from '../terminal/display.ts';
 import type { Key } from '../terminal/key-decoder.ts';
 import { showingFailure } from '../widgets/review.tsx';
@@ -11,91 +11,60 @@ import { askBidiMode } from './bidi-sample.ts';
 import { draftPlan, setMode } from './chat/chat-commands.ts';
 import { Clipboard } from './clipboard.ts';
 import { showLeaderMenu, showPalette } from './command-dialogs.ts';
+import { hasKeyOnPage, OVER_PAGES, PANE_OF } from './command-places.ts';
 import type { CommandId, Handlers, Scope } from './commands.ts';
 import { findFile, findText, type Place } from './finders.ts';
-import { commandById, commandForKey, hintFor, rebind } from './keymap.ts';
+import { commandById, commandForKey, hintFor } from './keymap.ts';
 import { Footer } from './layout/footer.ts';
 import { workspaceView } from './layout/workspace-view.tsx';
-import type { Host, PaneId } from './pane.ts';
-import { type OpenedProject, ProjectSpace } from './project-space.ts';
+import type { Host, Pane, PaneId } from './pane.ts';
+import type { OpenedProject, ProjectSpace } from './project-space.ts';
 import type { SidebarTab } from './sidebar/sidebar.ts';
-
-export interface ProjectSource {
-  list(): Project[];
-  addClone(path: string): Promise<Project>;
-  open(path: string): OpenedProject;
-}
-
-/** The pane that a command works on, which takes the focus when the command comes from elsewhere. */
-const PANE_OF: Record<Exclude<Scope, 'global'>, PaneId> = {
-  chat: 'chat',
-  review: 'chat',
-  sidebar: 'sidebar',
-  files: 'sidebar',
-  chats: 'sidebar',
-  projects: 'sidebar',
-  graph: 'graph',
-  editor: 'editor',
-  text: 'editor',
-  code: 'editor',
-  diff: 'editor',
-  proposal: 'editor',
-  preview: 'editor',
-  index: 'editor',
-  plan: 'editor',
-  memory: 'editor',
-  facts: 'editor',
-  proposals: 'editor',
-  shell: 'shell',
-  git: 'git',
-  noGit: 'git',
-  remote: 'git',
-  changes: 'git',
-  conflict: 'git',
-  branches: 'git',
-  checkpoints: 'git',
-};
+import { type ProjectSource, Spaces } from './spaces.ts';
 
 /** The screen: it shows one project, routes each key, and runs the commands that concern more than one pane. */
 export class Workspace implements Host {
   readonly display = new Display();
   private readonly clipboard = new Clipboard(this.display.terminal);
   private readonly footer = new Footer(
-    () => this.space.pane().scopes(),
+    () => this.scopes(),
     () => this.waiting(),
   );
-  private readonly spaces = new Map<string, ProjectSpace>();
+  private readonly spaces: Spaces;
+  private readonly pages: Pages;
   private readonly handlers = this.globalHandlers();
-  private space: ProjectSpace;
   private quitOffered = false;
 
   constructor(
-    private readonly projects: ProjectSource,
+    private readonly source: ProjectSource,
     first: OpenedProject,
   ) {
-    this.space = this.createSpace(first);
+    this.spaces = new Spaces(source, first, this);
+    this.pages = new Pages(source.projects, this.spaces, this);
   }
 
   get copied(): string {
     return this.clipboard.text;
   }
 
-  start(file?: string): void {
-    this.display.terminal.start();
+  async start(at: 'dashboard' | { file?: string }): Promise<void> {
+    const { display, pages, space } = this;
+    const file = at === 'dashboard' ? undefined : at.file;
+    if (at === 'dashboard') await pages.showDashboard();
+    display.terminal.start();
     process.on('exit', () => {
-      for (const space of this.spaces.values()) space.close();
+      for (const open of this.spaces.all) open.close();
     });
-    this.applySettings();
-    if (file) this.space.layout.focus('editor');
-    this.display.show({
-      view: (width, height) => workspaceView(this.space.layout, this.space.parts, this.footer, width, height),
+    this.spaces.applySettings();
+    if (file) space.layout.focus('editor');
+    display.show({
+      view: (...size) =>
+        pages.top
+          ? pageView(pages.parts, this.footer, ...size)
+          : workspaceView(this.space.layout, this.space.parts, this.footer, ...size),
       onKey: (key) => this.attempt(() => this.onKey(key)),
     });
-    setImmediate(() => this.attempt(() => this.space.start(file)));
-  }
-
-  showProjects(): void {
-    this.showList('projects');
+    setImmediate(() => this.attempt(() => space.start(file)));
   }
 
   toast(text: string): void {
@@ -112,7 +81,7 @@ export class Workspace implements Host {
       await outcome;
     } catch (error) {
       if (!(error instanceof Failure) && codeOf(error) === undefined) throw error;
-      if (this.space.layout.focused === 'chat') this.space.chats.tell('error', messageOf(error));
+      if (this.isChatInUse) this.space.chats.tell('error', messageOf(error));
       else this.toast(messageOf(error));
     }
     this.display.drawSoon();
@@ -120,26 +89,48 @@ export class Workspace implements Host {
 
   run(id: CommandId, argument = ''): unknown {
     const { scope } = commandById(id);
-    const handler = { ...this.handlers, ...this.space.handlers }[id];
+    const handler = { ...this.handlers, ...this.space.handlers, ...this.pages.handlers }[id];
+    const pane = PANE_OF[scope];
+    const isHere = this.scopes().includes(scope);
+    if (scope === 'global' && !OVER_PAGES.has(id)) this.pages.close();
+    if (!pane || (isHere && this.pages.top)) return handler(argument);
+    this.pages.close();
     if (scope === 'files' || scope === 'chats' || scope === 'projects') this.space.sidebar.tab = scope;
     // The Git screen's commands act on what it shows, which it has first to read.
-    const isElsewhere = scope !== 'global' && PANE_OF[scope] === 'git' && !this.space.pane().scopes().includes(scope);
-    if (isElsewhere) return this.space.git.showFor(scope).then(() => handler(argument));
-    if (scope !== 'global') this.focus(PANE_OF[scope]);
+    if (pane === 'git' && !isHere) return this.space.git.showFor(scope).then(() => handler(argument));
+    this.focus(pane);
     return handler(argument);
   }
 
   focus(pane: PaneId): void {
+    this.pages.close();
     this.space.layout.focus(pane);
+  }
+
+  scopes(): Scope[] {
+    return this.pane.scopes();
   }
 
   async copy(text: string): Promise<void> {
     this.toast(await this.clipboard.copy(text));
   }
 
+  private get space(): ProjectSpace {
+    return this.spaces.current;
+  }
+
+  private get pane(): Pane {
+    return this.pages.top ?? this.space.pane();
+  }
+
+  private get isChatInUse(): boolean {
+    return !this.pages.top && this.space.layout.focused === 'chat';
+  }
+
   private onKey(key: Key): unknown {
-    const pane = this.space.pane();
+    const { pane } = this;
     const command = commandForKey(key, [...pane.scopes(), 'global']);
+    if (this.pages.top && command?.scope === 'global' && !hasKeyOnPage(command.id)) return undefined;
     this.quitOffered &&= command?.id === 'cancel' || command?.id === 'copy';
     this.footer.message = undefined;
     this.space.remembering.call();
@@ -152,7 +143,7 @@ export class Workspace implements Host {
     return {
       palette: () => this.runChosen('Commands'),
       help: () => this.runChosen('Keys and commands'),
-      menu: () => showLeaderMenu(display, this.space.pane().scopes(), (id) => this.attempt(() => this.run(id))),
+      menu: () => showLeaderMenu(display, this.scopes(), (id) => this.attempt(() => this.run(id))),
       focusFiles: () => this.showList('files'),
       showGit: () => this.space.git.show(),
       showPlan: (request) => (request ? draftPlan(this.space.chats, request) : this.space.planTab.show()),
@@ -164,7 +155,11 @@ export class Workspace implements Host {
       commitChanges: () => this.space.gitCommands.commitAgents(),
       clone: () => this.clone(),
       showChats: () => this.showList('chats'),
-      showProjects: () => this.showProjects(),
+      showProjects: () => this.showList('projects'),
+      showSkills: () => this.space.skills.show(),
+      showDashboard: () => this.pages.showDashboard(),
+      showHome: () => this.pages.showHome(),
+      showSettings: () => this.pages.showHome('Settings'),
       focusGraph: () => this.focus('graph'),
       showIndex: () => this.space.indexTab.show(),
       focusEditor: () => this.focus('editor'),
@@ -202,39 +197,16 @@ export class Workspace implements Host {
     };
   }
 
-  private createSpace(project: OpenedProject): ProjectSpace {
-    const switcher = { list: () => this.projects.list(), switchTo: (other: Project) => this.switchTo(other) };
-    const space = new ProjectSpace(project, switcher, this);
-    this.spaces.set(project.id, space);
-    return space;
-  }
-
   private async clone(): Promise<void> {
     const cloning = cloneOnScreen(this.display, path.dirname(this.space.project.path));
     const folder = await showingFailure(this.display, cloning);
-    if (folder) this.switchTo(await this.projects.addClone(folder));
-  }
-
-  private switchTo({ id = '', path: folder }: { id?: string; path: string }): void {
-    const known = this.spaces.get(id);
-    this.space.sidebar.show('files');
-    this.space = known ?? this.createSpace(this.projects.open(folder));
-    this.applySettings();
-    if (!known) this.attempt(() => this.space.start());
-  }
-
-  private applySettings(): void {
-    const { settings } = this.space.project;
-    const own = settings.entries().filter(({ key }) => key.startsWith('keys.'));
-    const unknown = rebind(Object.fromEntries(own.map(({ key, value }) => [key.slice('keys.'.length), String(value)])));
-    if (unknown.length)
-      this.toast(`These settings name no command: ${unknown.map((name) => `keys.${name}`).join(', ')}`);
-    setBidiMode(settings.get('bidi'));
-    this.display.configure({ theme: settings.get('theme'), borders: settings.get('borders') }, settings.get('mouse'));
+    if (!folder) return;
+    this.spaces.switchTo(await this.source.addClone(folder));
+    this.pages.close();
   }
 
   private async runChosen(title: string): Promise<void> {
-    const id = await showPalette(this.display, title, this.space.pane().scopes());
+    const id = await showPalette(this.display, title, this.scopes());
     if (id) await this.run(id);
   }
 
@@ -258,36 +230,34 @@ export class Workspace implements Host {
     const mode = await askBidiMode(this.display);
     if (!mode) return;
     this.space.project.settings.remember('bidi', mode);
-    this.applySettings();
-    for (const space of this.spaces.values()) space.chats.pane.transcript.forgetDrawings();
+    this.spaces.settingChanged('bidi');
   }
 
   /** A request for approval that is out of sight. */
   private waiting(): string | undefined {
-    const { chats, layout } = this.space;
-    if (chats.session.approval && layout.focused !== 'chat')
-      return `The agent needs an answer: ${hintFor('focusChat')}`;
+    const { chats } = this.space;
+    if (chats.session.approval && !this.isChatInUse) return `The agent needs an answer: ${hintFor('focusChat')}`;
     if (chats.sessions.some((session) => session.approval && session !== chats.session)) {
       return `Another chat needs an answer: ${hintFor('showChats')}`;
     }
-    const other = [...this.spaces.values()].find(
+    const other = this.spaces.all.find(
       (space) => space !== this.space && space.chats.sessions.some((one) => one.approval),
     );
     return other && `${other.project.name} needs an answer: ${hintFor('showProjects')}`;
   }
 
   private cancel(): unknown {
-    const { chats, layout } = this.space;
+    const { chats } = this.space;
     const { composer } = chats.pane;
     if (chats.session.conversation.busy) return chats.session.interrupt();
-    if (composer.text && layout.focused === 'chat') return chats.remember(composer.take());
+    if (composer.text && this.isChatInUse) return chats.remember(composer.take());
     if (this.quitOffered) return this.quit();
     this.quitOffered = true;
     return this.toast(`Press ${hintFor('cancel')} again to quit.`);
   }
 
   private async quit(): Promise<void> {
-    for (const { editor, tabs } of this.spaces.values()) {
+    for (const { editor, tabs } of this.spaces.all) {
       if (!(await editor.resolveUnsaved(tabs.fileTabs, true))) return;
     }
     process.exit(0);

@@ -38,6 +38,11 @@ export class FolderWatcher {
     }
   }
 
+  close(): void {
+    for (const { watcher } of this.watchers.values()) watcher.close();
+    this.watchers.clear();
+  }
+
   private start(folder: string, recursive: boolean): void {
     try {
       const watcher = fs.watch(path.join(this.root, folder), { recursive }, (_, name) => {

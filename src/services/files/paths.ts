@@ -1,6 +1,8 @@
 // Paths. Inside a project they have `/`, and the root is the empty string.
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { UsageFailure } from '../errors.ts';
 
 /** The folder of a path; empty for one in the root. */
 export function parentOf(file: string): string {
@@ -26,6 +28,12 @@ export function baseName(file: string): string {
 /** Any path that a person typed, with a leading `~` as a shell would take it. */
 export function typedPath(typed: string, from = '.'): string {
   return path.resolve(from, typed.replace(/^~(?=$|[\\/])/, os.homedir()));
+}
+
+export function realFolder(directory: string): string {
+  if (!fs.existsSync(directory) || !fs.statSync(directory).isDirectory())
+    throw new UsageFailure(`"${directory}" is not a folder.`);
+  return fs.realpathSync.native(directory);
 }
 
 /** Both are absolute. A folder contains itself. */

@@ -82,6 +82,7 @@ export class ProjectIndex {
   }
 
   close(): void {
+    void this.thread?.stop();
     for (const part of [this.local, this.embedding]) part?.then((opened) => opened.close()).catch(() => {});
   }
 

@@ -22,6 +22,13 @@ export class Audit {
     fs.appendFileSync(this.file, `${line}\n`, { mode: 0o600 });
   }
 
+  /** Its records become another project's. */
+  passTo(other: string): void {
+    if (!fs.existsSync(this.file)) return;
+    const start = (project: string) => `{"project":"${project}"`;
+    writeAtomically(this.file, fs.readFileSync(this.file, 'utf8').replaceAll(start(this.project), start(other)));
+  }
+
   removeAll(): void {
     if (!fs.existsSync(this.file)) return;
     // A kill may have left a line without its end, so records are told apart by how they start.

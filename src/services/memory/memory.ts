@@ -1,7 +1,7 @@
 // Joins the parts of one project's memory.
-import path from 'node:path';
 import type { Graph } from '../../graph-ascii/graph.ts';
 import type { ProjectIndex } from '../index/project-index.ts';
+import { projectFolders } from '../settings/folders.ts';
 import { stripControls } from '../text/safe-text.ts';
 import { oneLine } from '../text/wording.ts';
 import { within } from '../waiting.ts';
@@ -43,10 +43,11 @@ export class Memory {
   ) {
     const { folders, id, settings } = home;
     const place = hindsightPlace(home, settings);
+    const own = projectFolders(folders, id);
     this.audit = new Audit(folders.data, id);
     this.outbox = new Outbox(shelf);
-    this.hindsight = place && new Hindsight(place, this.outbox, path.join(folders.data, 'projects', id));
-    this.vectors = new FactVectors(shelf, path.join(folders.cache, 'memory', id), () => index.embedder());
+    this.hindsight = place && new Hindsight(place, this.outbox, own.data);
+    this.vectors = new FactVectors(shelf, own.memory, () => index.embedder());
     this.facts = new Facts(shelf, this.audit, (thread) => {
       this.outbox.note(thread, place?.bank);
       void this.hindsight?.deliver();
@@ -102,7 +103,7 @@ export class Memory {
     const { sql } = this.shelf;
     const bank = ownBank(this.home);
     sql.write(() => {
-      for (const table of ['memories', 'conversations', 'plans', 'prompt_history'])
+      for (const table of ['memories', 'conversations', 'plans', 'prompt_history', 'skill_events', 'activity'])
         sql.run(`DELETE FROM ${table} WHERE project_id = ?`, this.home.id);
       this.outbox.forgetAll(bank, this.hindsight?.place.bank === bank);
       this.audit.removeAll();

@@ -17,3 +17,12 @@ export function oawFolders(): Folders {
   const { config, data, cache } = envPaths('oaw', { suffix: '' });
   return { config, data, cache };
 }
+
+/** Where oaw keeps what it knows of one project. */
+export function projectFolders({ data, cache }: Folders, id: string) {
+  return {
+    data: path.join(data, 'projects', id),
+    index: path.join(cache, 'indexes', id),
+    memory: path.join(cache, 'memory', id),
+  };
+}

@@ -6,15 +6,19 @@ export const PROVIDERS = ['ollama', 'openai'] as const;
 export const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto'] as const;
 export const THINK_LEVELS = ['on', 'off', 'low', 'medium', 'high', 'max'] as const;
 export const BIDI_MODES = ['auto', 'app', 'terminal', 'off'] as const;
+export const SKILL_MODES = ['auto', 'pinned', 'off'] as const;
 export const MIN_WINDOW = 1024;
 
 export type Provider = (typeof PROVIDERS)[number];
 export type PermissionMode = (typeof PERMISSION_MODES)[number];
+export type SkillMode = (typeof SKILL_MODES)[number];
 
 export interface Setting<Value = unknown> {
   type: z.ZodMiniType<Value>;
   /** The values it takes, in words. */
   takes: string;
+  /** All of them, where they are few. */
+  choices?: string[];
   about: string;
   fallback?: Value;
 }
@@ -26,7 +30,7 @@ const KEY_NAME = new RegExp(`^(none|(?!ctrl\\+[him[]$)(ctrl\\+)?(alt\\+)?(shift\
 
 const text = { type: z.string().check(z.minLength(1)), takes: 'text' };
 const list = { type: z.array(text.type), takes: 'a JSON list of texts' };
-const toggle = { type: z.boolean(), takes: 'true or false' };
+const toggle = { type: z.boolean(), takes: 'true or false', choices: ['true', 'false'] };
 const address = { type: z.string().check(z.regex(/^\S+$/)), takes: 'an address' };
 const duration = {
   type: z.union([z.number(), z.string().check(z.regex(/^-?(\d+(\.\d+)?(ms|s|m|h))+$/))]),
@@ -34,7 +38,7 @@ const duration = {
 };
 
 function oneOf<const Values extends readonly [string, ...string[]]>(values: Values) {
-  return { type: z.enum(values) as z.ZodMiniType<Values[number]>, takes: values.join(', ') };
+  return { type: z.enum(values) as z.ZodMiniType<Values[number]>, takes: values.join(', '), choices: [...values] };
 }
 
 export function whole(min: number, max: number) {
@@ -79,6 +83,7 @@ export const SETTINGS = {
   shell: { ...oneOf(['auto', ...SHELL_NAMES]), fallback: 'auto', about: "The shell for the agent's commands" },
   commandTimeout: { ...whole(1, 86_400), fallback: 120, about: 'Seconds after which a command is killed' },
   autoContext: { ...whole(0, 100_000), fallback: 1000, about: 'Tokens that oaw may add to a message; 0 adds none' },
+  skillJudge: { ...toggle, fallback: false, about: 'Ask the model when the choice of a skill is in doubt' },
   embeddingModel: {
     ...text,
     about:
@@ -126,6 +131,7 @@ export const SETTINGS = {
     fallback: 'auto' as const,
     about: 'Who orders and joins Persian and Arabic: oaw (app) or the terminal',
   },
+  scratchFolder: { ...text, fallback: '~/oaw-scratch', about: 'Where the scratch workspace is' },
   terminalShell: { ...text, about: "The terminal pane's shell, by name or path; else your usual one" },
 } satisfies Record<string, Setting>;
 
@@ -163,7 +169,11 @@ const KEY_BINDING: Setting = {
   about: "The command's key",
 };
 
+/** Set for one skill, as `skills.NAME`. */
+export const SKILL_MODE = { ...oneOf(SKILL_MODES), fallback: 'auto' as const, about: "The skill's mode" };
+
 export function findSetting(key: string): Setting | undefined {
+  if (/^skills\.\S+$/.test(key)) return SKILL_MODE;
   if (/^keys\.\w+$/.test(key)) return KEY_BINDING;
   const modelOption = /^models\..+\.(\w+)$/.exec(key)?.[1];
   const table: Record<string, Setting> = modelOption ? MODEL_SETTINGS : SETTINGS;

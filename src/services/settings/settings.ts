@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { Failure, UsageFailure } from '../errors.ts';
+import { Failure, messageOf, UsageFailure } from '../errors.ts';
 import { isRecord } from '../records.ts';
-import type { Folders } from './folders.ts';
-import { readJsonObject, writeJsonObject } from './json-file.ts';
+import { type Folders, projectFolders } from './folders.ts';
+import { lineOfKey, readJsonObject, writeJsonObject } from './json-file.ts';
 import {
   findSetting,
   MODEL_SETTINGS,
@@ -23,6 +23,13 @@ export interface SettingEntry {
   source: Scope | 'default';
 }
 
+/** A value that the command line or the environment gives, for this run. */
+export interface Override {
+  value: unknown;
+  /** The option or variable. */
+  source: string;
+}
+
 /** The user's settings, overlaid by those of one project. Both files lie outside the project. */
 export class Settings {
   readonly files: { global: string; project?: string };
@@ -31,7 +38,7 @@ export class Settings {
   constructor(folders: Folders, projectId?: string) {
     this.files = {
       global: path.join(folders.config, 'settings.json'),
-      project: projectId && path.join(folders.data, 'projects', projectId, 'settings.json'),
+      project: projectId && path.join(projectFolders(folders, projectId).data, 'settings.json'),
     };
   }
 
@@ -41,12 +48,18 @@ export class Settings {
 
   /** What one of the two files says. */
   inScope<Key extends SettingKey>(key: Key, scope: Scope): SettingValue<Key> | undefined {
-    return this.values()[scope][key] as SettingValue<Key> | undefined;
+    return this.layers(key)[scope] as SettingValue<Key> | undefined;
   }
 
-  /** Has the files read again when they are next needed. */
-  reload(): void {
-    this.loaded = undefined;
+  layers(key: string): Record<Scope, unknown> {
+    const { global, project } = this.values();
+    return { global: global[key], project: project[key] };
+  }
+
+  /** Reads the files again. When one has a mistake this throws, and the values stay as they were. */
+  reload(): Record<Scope, Values> {
+    this.loaded = { global: load(this.files.global), project: load(this.files.project) };
+    return this.loaded;
   }
 
   forModel(model: string): ModelSettings {
@@ -66,14 +79,18 @@ export class Settings {
     return Object.keys({ ...SETTINGS, ...global, ...project }).map((key) => this.entry(key));
   }
 
-  /** Writes one value; `undefined` removes it. The rest of the file is not checked, so that this can mend it. */
+  /** Writes one value; `undefined` removes it. A file with a mistake is left alone, unless this key is one. */
   set(key: string, value: unknown, scope: Scope): void {
     const file = this.files[scope];
     if (!file) throw new Failure('This folder is not a project yet.');
     const stored = flatten(readJsonObject(file));
     if (value !== undefined || !(key in stored)) requireSetting(key);
+    const { values, mistakes } = checked(file, stored);
+    if (mistakes.size && !mistakes.has(key)) throw [...mistakes.values()][0];
     writeJsonObject(file, { ...stored, [key]: value });
-    this.loaded = undefined;
+    if (value === undefined) delete values[key];
+    else values[key] = value;
+    if (this.loaded) this.loaded[scope] = values;
   }
 
   /** Keeps a choice for next time, in the file that decides it now. */
@@ -83,8 +100,7 @@ export class Settings {
   }
 
   private values(): Record<Scope, Values> {
-    this.loaded ??= { global: load(this.files.global), project: load(this.files.project) };
-    return this.loaded;
+    return this.loaded ?? this.reload();
   }
 }
 
@@ -93,6 +109,11 @@ export function parseSetting<Value>(setting: Setting<Value>, typed: unknown, lab
   const value = interpret(setting, typed);
   if (value === undefined) throw new UsageFailure(`${label} takes ${setting.takes}, not ${JSON.stringify(typed)}.`);
   return value;
+}
+
+/** As `parseSetting` takes it. */
+export function shownValue(value: unknown): string {
+  return Array.isArray(value) ? JSON.stringify(value) : String(value);
 }
 
 export function requireSetting(key: string): Setting {
@@ -105,7 +126,7 @@ function interpret<Value>(setting: Setting<Value>, typed: unknown): Value | unde
   const readings = [typed];
   if (typeof typed === 'string' && typed.trim()) {
     const word = typed.trim().toLowerCase();
-    const choice = setting.takes.split(', ').find((option) => option.toLowerCase() === word);
+    const choice = setting.choices?.find((option) => option.toLowerCase() === word);
     readings.push(
       choice ?? word,
       Number(word),
@@ -126,12 +147,24 @@ function parsedList(typed: string): unknown {
 
 function load(file?: string): Values {
   if (!file) return {};
-  const entries = Object.entries(flatten(readJsonObject(file))).filter(([, value]) => value !== null);
-  try {
-    return Object.fromEntries(entries.map(([key, value]) => [key, parseSetting(requireSetting(key), value, key)]));
-  } catch (error) {
-    throw error instanceof UsageFailure ? new Failure(`In ${file}: ${error.message}`) : error;
+  const { values, mistakes } = checked(file, flatten(readJsonObject(file)));
+  if (mistakes.size) throw [...mistakes.values()][0];
+  return values;
+}
+
+function checked(file: string, stored: Values): { values: Values; mistakes: Map<string, Failure> } {
+  const values: Values = {};
+  const mistakes = new Map<string, Failure>();
+  for (const [key, value] of Object.entries(stored).filter(([, given]) => given !== null)) {
+    try {
+      values[key] = parseSetting(requireSetting(key), value, key);
+    } catch (error) {
+      // Only the first is shown, so only its line is looked for.
+      const line = mistakes.size ? '' : `, line ${lineOfKey(file, key)}`;
+      mistakes.set(key, new Failure(`In ${file}${line}: ${messageOf(error)}`));
+    }
   }
+  return { values, mistakes };
 }
 
 /** People write `{"ollama": {"model": …}}` as readily as `{"ollama.model": …}`. */

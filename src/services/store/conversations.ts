@@ -1,5 +1,6 @@
 import { Failure } from '../errors.ts';
 import type { Database } from './database.ts';
+import { type Tally, UsageStore } from './usage.ts';
 
 export interface ConversationSummary {
   id: string;
@@ -8,19 +9,26 @@ export interface ConversationSummary {
   updatedAt: number;
 }
 
+const SHELVES = { current: 'NOT archived', archived: 'archived', all: '1' };
+export type Shelf = keyof typeof SHELVES;
+
 const SELECT_SUMMARIES = `SELECT id, title, created_at AS createdAt, updated_at AS updatedAt
   FROM conversations WHERE project_id = ?`;
 
 /** The conversations of one project, each a list of events in JSON. */
 export class ConversationStore {
+  readonly usage: UsageStore;
+
   constructor(
     private readonly database: Database,
     private readonly projectId: string,
-  ) {}
+  ) {
+    this.usage = new UsageStore(database, projectId);
+  }
 
   /** Newest first. */
-  list(limit = -1): ConversationSummary[] {
-    const query = `${SELECT_SUMMARIES} ORDER BY updated_at DESC LIMIT ?`;
+  list(limit = -1, shelf: Shelf = 'current'): ConversationSummary[] {
+    const query = `${SELECT_SUMMARIES} AND ${SHELVES[shelf]} ORDER BY updated_at DESC LIMIT ?`;
     return this.database.prepare<[string, number], ConversationSummary>(query).all(this.projectId, limit);
   }
 
@@ -36,8 +44,8 @@ export class ConversationStore {
   }
 
   /** The conversations whose title, messages or answers hold some words. Newest first. */
-  search(words: string): ConversationSummary[] {
-    const query = `${SELECT_SUMMARIES} AND (instr(lower(title), lower(@words)) OR EXISTS (
+  search(words: string, shelf: Shelf = 'current'): ConversationSummary[] {
+    const query = `${SELECT_SUMMARIES} AND ${SHELVES[shelf]} AND (instr(lower(title), lower(@words)) OR EXISTS (
         SELECT 1 FROM events WHERE conversation_id = conversations.id
           AND (json LIKE '{"type":"user"%' OR json LIKE '{"type":"text"%' OR json LIKE '{"type":"result"%')
           AND instr(lower(json ->> 'text'), lower(@words))))
@@ -51,6 +59,11 @@ export class ConversationStore {
     this.database.prepare('UPDATE conversations SET title = ? WHERE id = ?').run(title, id);
   }
 
+  /** A new message restores it too. */
+  setArchived(id: string, archived: boolean): void {
+    this.database.prepare('UPDATE conversations SET archived = ? WHERE id = ?').run(Number(archived), id);
+  }
+
   events(id: string): string[] {
     const query = 'SELECT json FROM events WHERE conversation_id = ? ORDER BY position';
     return this.database.prepare<[string], string>(query).pluck().all(id);
@@ -60,7 +73,7 @@ export class ConversationStore {
    * Adds events to a conversation that holds `position` of them, creating it at 0.
    * False, with nothing written, when another process has changed it meanwhile.
    */
-  append(id: string, title: string, position: number, events: string[]): boolean {
+  append(id: string, title: string, position: number, events: string[], tally: Tally): boolean {
     const { database } = this;
     const write = database.transaction(() => {
       const length = database.prepare('SELECT coalesce(max(position) + 1, 0) FROM events WHERE conversation_id = ?');
@@ -68,11 +81,12 @@ export class ConversationStore {
       database
         .prepare(
           `INSERT INTO conversations (id, project_id, title, created_at, updated_at) VALUES (?, ?, ?, @now, @now)
-           ON CONFLICT (id) DO UPDATE SET updated_at = @now`,
+           ON CONFLICT (id) DO UPDATE SET updated_at = @now, archived = 0`,
         )
         .run(id, this.projectId, title, { now: Date.now() });
       const insert = database.prepare('INSERT INTO events (conversation_id, position, json) VALUES (?, ?, ?)');
       for (const [offset, json] of events.entries()) insert.run(id, position + offset, json);
+      this.usage.add(tally);
       return true;
     });
     return write.immediate();

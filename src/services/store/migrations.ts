@@ -80,4 +80,29 @@ export const MIGRATIONS = [
      PRIMARY KEY (project_id, thread, bank)
    );
    CREATE INDEX hindsight_due ON hindsight (project_id) WHERE due NOT NULL;`,
+  // Earlier turns carry no date, so they count on their conversation's last day.
+  `ALTER TABLE projects ADD archived INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE conversations ADD archived INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE skill_events (
+     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+     skill TEXT NOT NULL,
+     state TEXT NOT NULL,
+     why TEXT NOT NULL,
+     phrase TEXT,
+     at INTEGER NOT NULL
+   );
+   CREATE INDEX skill_events_by_skill ON skill_events (project_id, skill);
+   CREATE TABLE activity (
+     project_id TEXT NOT NULL REFERENCES projects ON DELETE CASCADE,
+     day TEXT NOT NULL,
+     turns INTEGER NOT NULL,
+     input_tokens INTEGER NOT NULL,
+     output_tokens INTEGER NOT NULL,
+     PRIMARY KEY (project_id, day)
+   );
+   INSERT INTO activity
+     SELECT project_id, date(updated_at / 1000, 'unixepoch', 'localtime'), count(*),
+       total(json ->> '$.usage.inputTokens'), total(json ->> '$.usage.outputTokens')
+     FROM conversations JOIN events ON conversation_id = id
+     WHERE json LIKE '{"type":"result"%' AND json_valid(json) GROUP BY 1, 2;`,
 ];

@@ -1,8 +1,7 @@
 // How well and how fast memory recalls.
 import fs from 'node:fs';
-import path from 'node:path';
 import Database from 'better-sqlite3';
-import { build } from 'esbuild';
+import { importSource } from '../../../scripts/import-source.js';
 import { startRealOllama } from '../../support/real-ollama.js';
 import { Sandbox } from '../../support/sandbox.js';
 
@@ -25,15 +24,13 @@ function readQuestions(name) {
   return { facts: [...texts.values()], stale: named(stale[0]), questions, unrelated };
 }
 
-/** The program's own code, in this process, so that start-up is not what is timed. */
 async function openMemory(box) {
-  const contents = `export * from './src/app/project.ts'; export * from './src/agent/memory/recalled.ts';
-    export * from './src/services/memory/project-memory.ts'; export * from './src/agent/context/share.ts';`;
-  const outfile = path.resolve('dist/code/bench-memory.js');
-  const options = { bundle: true, format: 'esm', platform: 'node', packages: 'external', outfile };
-  await build({ ...options, stdin: { contents, resolveDir: '.' } });
-  const oaw = await import(outfile);
-  fs.rmSync(outfile);
+  const oaw = await importSource(
+    'app/project.ts',
+    'agent/memory/recalled.ts',
+    'services/memory/project-memory.ts',
+    'agent/context/share.ts',
+  );
   process.env.OAW_DATA_DIR = box.data;
   const project = oaw.openProject(box.project);
   const handle = new oaw.ProjectMemory(project, oaw.createIndex(project, {}));

@@ -20,7 +20,7 @@ export function chatHandlers(
   messages: MessageActions,
   source: ConversationSource,
   host: Host,
-): Omit<Handlers<'chat'>, 'takeBack'> {
+): Omit<Handlers<'chat'>, 'takeBack' | 'trace'> {
   async function resume(typed: string): Promise<void> {
     const choices = source.store
       .list()

@@ -1,4 +1,6 @@
 import type { Answer } from '../../../agent/events.ts';
+import { invocationIn } from '../../../agent/skills/invocation.ts';
+import type { Skill } from '../../../agent/skills/skill.ts';
 import { Failure } from '../../../services/errors.ts';
 import { stripControls } from '../../../services/text/safe-text.ts';
 import { clipStart, oneLine } from '../../../services/text/wording.ts';
@@ -23,6 +25,7 @@ import { TranscriptView } from './transcript-view.ts';
 export interface ChatSurroundings {
   setup: SetupPanel;
   chip(): FileChip | undefined;
+  skills(): Skill[];
   onTyping(): void;
   /** Keeps a message for Up to recall. */
   remember(text: string): void;
@@ -130,9 +133,10 @@ export class ChatPane implements Pane {
     const text = this.composer.text.trim();
     if (!text) return undefined;
     // A path such as /etc/hosts starts a message, not a command.
-    const [, name, argument = ''] = /^\/([a-z]+)(?:\s+(.*))?$/is.exec(text) ?? [];
+    const [, name, argument = ''] = /^\/([a-z][a-z-]*)(?:\s+(.*))?$/is.exec(text) ?? [];
     const command = commands().find(({ slash }) => name && slash === name.toLowerCase());
-    if (name && !command) throw new Failure(`There is no command /${name}. /help lists them.`);
+    const isSkill = !command && text.startsWith('/') && invocationIn(text, this.around.skills());
+    if (name && !command && !isSkill) throw new Failure(`There is no command /${name}. Type / to list them.`);
     const shellCommand = /^!\s*(\S.*)/s.exec(text)?.[1];
     if (shellCommand && this.session.conversation.busy)
       throw new Failure('The agent is working. Use the terminal pane meanwhile.');
@@ -186,6 +190,6 @@ export class ChatPane implements Pane {
 function welcome(width: number): Line[] {
   const text = `Ask for a change, or about the code. Edits and commands wait for your approval.
 
-/ lists commands, @ attaches a file, and ! runs a command of your own.`;
+/ lists skills and commands, @ attaches a file, and ! runs a command of your own.`;
   return wrap([span(text, theme.faint)], width);
 }

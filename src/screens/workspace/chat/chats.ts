@@ -1,6 +1,7 @@
 import type { Conversation } from '../../../agent/conversation.ts';
 import type { AgentEvent, NoticeLevel } from '../../../agent/events.ts';
 import type { Plan } from '../../../agent/plan/plan.ts';
+import type { Skills } from '../../../agent/skills/skills.ts';
 import type { Background } from '../../../agent/tools/run/background.ts';
 import { Debounce } from '../../../services/debounce.ts';
 import type { Model } from '../../../services/models/types.ts';
@@ -23,6 +24,7 @@ export interface ConversationSource {
   plans: PlanStore<Plan>;
   permissions: Permissions;
   background: Background;
+  skills: Skills;
   /** Opens a stored conversation by its id, or starts one with some events. */
   open(from: string | AgentEvent[] | undefined, warn: (message: string) => void): Conversation;
   systemPromptNames(): string[];
@@ -145,7 +147,8 @@ export class Chats {
     const { source, neighbours, host } = this;
     const warnings: string[] = [];
     const conversation = source.open(from, (text) => warnings.push(text));
-    const composer = new Composer(() => source.history.recent(), neighbours.fileNames, host.display.invalidate);
+    const names = { files: neighbours.fileNames, skills: () => source.skills.library.load().skills };
+    const composer = new Composer(() => source.history.recent(), names, host.display.invalidate);
     const listener = {
       onChange: (event?: AgentEvent) => this.onChange(conversation, event),
       onUnsent: (texts: string[]) => composer.restore(texts.join('\n')),
@@ -159,6 +162,7 @@ export class Chats {
     const around = {
       setup: this.setup,
       chip: neighbours.chip,
+      skills: names.skills,
       // After a long pause the server may have unloaded the model, or served someone else.
       onTyping: () => performance.now() - this.lastUsedAt > COLD_AFTER_MS && this.warmUp(),
       remember: (text: string) => this.remember(text, session),

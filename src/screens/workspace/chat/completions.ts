@@ -1,3 +1,4 @@
+import { type Skill, usable } from '../../../agent/skills/skill.ts';
 import { rank } from '../../../services/text/rank.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
 import type { Line } from '../../terminal/line.ts';
@@ -7,16 +8,21 @@ import { commands } from '../keymap.ts';
 
 const MAX_ROWS = 6;
 const MAX_CHOICES = 50;
-const WORD_AT_CARET = /^\/[a-z]*$|(?<=^|\s)@[^\s"]*$/i;
+const WORD_AT_CARET = /^\/[^\s/]*$|(?<=^|\s)@[^\s"]*$/i;
 
-/** Completes `/commands` and `@paths` at the caret, in a list above the composer. */
+export interface Names {
+  files(): Promise<string[]>;
+  skills(): Skill[];
+}
+
+/** Completes `/commands`, `/skills` and `@paths` at the caret, in a list above the composer. */
 export class Completions {
   private word = '';
   private list?: ChoiceList<string>;
 
   constructor(
     private readonly buffer: TextBuffer,
-    private readonly files: () => Promise<string[]>,
+    private readonly names: Names,
     private readonly invalidate: () => void,
   ) {}
 
@@ -26,7 +32,8 @@ export class Completions {
     const word = WORD_AT_CARET.exec(text.slice(Math.max(0, caret - 300), caret))?.[0] ?? '';
     if (word === this.word) return;
     this.word = word;
-    this.list = word.startsWith('/') && word === text ? new ChoiceList(commandChoices(word)) : undefined;
+    this.list =
+      word.startsWith('/') && word === text ? new ChoiceList(slashChoices(word, this.names.skills())) : undefined;
     if (word.startsWith('@')) void this.listFiles(word);
   }
 
@@ -43,7 +50,9 @@ export class Completions {
     if (!isTab && name !== 'escape' && name !== 'enter') return false;
     const isComplete = choice.value.trim() === this.word;
     if (name !== 'escape' && (isTab || !isComplete)) this.buffer.replaceBefore(this.word.length, choice.value);
-    const passesOn = name === 'enter' && (isComplete || this.word.startsWith('/'));
+    // A skill that was only just completed still waits for its arguments.
+    const isCommand = commands().some(({ slash }) => choice.label === `/${slash}`);
+    const passesOn = name === 'enter' && (isComplete || isCommand);
     this.close();
     return !passesOn;
   }
@@ -53,7 +62,7 @@ export class Completions {
   }
 
   private async listFiles(word: string): Promise<void> {
-    const names = await this.files();
+    const names = await this.names.files();
     if (word !== this.word) return;
     const found = rank(word.slice(1), names, (name) => name).slice(0, MAX_CHOICES);
     this.list = new ChoiceList(
@@ -63,9 +72,23 @@ export class Completions {
   }
 }
 
-/** The shortest first, so that a name which is complete is the one that Enter runs. */
-function commandChoices(word: string): Choice<string>[] {
-  const fitting = commands().filter(({ slash }) => slash && `/${slash}`.startsWith(word.toLowerCase()));
-  const choices = fitting.map(({ slash, title }) => ({ label: `/${slash}`, detail: title, value: `/${slash} ` }));
-  return choices.sort((a, b) => (a.label < b.label ? -1 : 1));
+/** A command has the first claim to a name. */
+export function callFor(skill: string): string {
+  return commands().some(({ slash }) => slash === skill) ? `/skill:${skill}` : `/${skill}`;
+}
+
+/** A bare `/` lists the skills first. A name that is complete comes first, as it is the one that Enter runs. */
+function slashChoices(word: string, skills: Skill[]): Choice<string>[] {
+  const typed = word.toLowerCase();
+  const fitting = (choices: { label: string; detail: string }[]) =>
+    choices.filter(({ label }) => label.startsWith(typed)).sort((a, b) => (a.label < b.label ? -1 : 1));
+  const ofSkills = fitting(
+    usable(skills).map(({ name, description }) => ({ label: callFor(name), detail: description })),
+  );
+  const ofCommands = fitting(
+    commands().flatMap(({ slash, title }) => (slash ? { label: `/${slash}`, detail: title } : [])),
+  );
+  const ordered = typed === '/' ? [...ofSkills, ...ofCommands] : [...ofCommands, ...ofSkills];
+  const exactFirst = ordered.sort((a, b) => Number(b.label === typed) - Number(a.label === typed));
+  return exactFirst.map((choice) => ({ ...choice, value: `${choice.label} ` }));
 }

@@ -6,7 +6,7 @@ import type { Key } from '../../terminal/key-decoder.ts';
 import { indent, span } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { TextArea } from '../../widgets/text-area.ts';
-import { Completions } from './completions.ts';
+import { Completions, type Names } from './completions.ts';
 
 const MAX_DRAFT = 1_000_000;
 const PROMPT = span('› ', theme.heading);
@@ -21,10 +21,10 @@ export class Composer {
 
   constructor(
     private readonly earlier: () => string[],
-    fileNames: () => Promise<string[]>,
+    names: Names,
     invalidate: () => void,
   ) {
-    this.completions = new Completions(this.area.buffer, fileNames, invalidate);
+    this.completions = new Completions(this.area.buffer, names, invalidate);
   }
 
   get text(): string {

@@ -1,5 +1,5 @@
 // How each kind of transcript item looks, answers aside.
-import { callLabel, type ToolItem, type TranscriptItem, USER_COMMAND } from '../../../agent/transcript.ts';
+import { callLabel, skillTag, type ToolItem, type TranscriptItem, USER_COMMAND } from '../../../agent/transcript.ts';
 import { showControls, stripControls } from '../../../services/text/safe-text.ts';
 import { clip, count, linesOf } from '../../../services/text/wording.ts';
 import { wrapProse } from '../../terminal/bidi.ts';
@@ -20,6 +20,14 @@ const TOOL_MARKS = {
   failed: span('✗ ', theme.danger),
   denied: span('✗ ', theme.warning),
 };
+const SKILL_STYLES = {
+  selected: theme.faint,
+  loaded: theme.accent,
+  kept: theme.accent,
+  skipped: theme.warning,
+  applied: theme.success,
+  failed: theme.danger,
+};
 const FOLDED = { user: 12, thinking: 4, diff: 24, output: 6 };
 
 export type Detail = 'least' | 'usual' | 'all';
@@ -31,8 +39,16 @@ export function itemLines(item: TranscriptItem, width: number, detail: Detail): 
       const text = stripControls(expanded ? item.text : clip(item.text, FOLDED.user * width * 2));
       const lines = wrapProse([span(text, theme.strong)], width - 2);
       const attached = item.attached.map((file) => [span(`+ ${showControls(file)}`, theme.faint)]);
+      const skills = (item.skills ?? []).flatMap((event) =>
+        hanging(span('+ ', theme.faint), [label(`skill ${skillTag(event)}`, SKILL_STYLES[event.state])], width - 2),
+      );
       return indent(
-        [...firstOf(lines, FOLDED.user, expanded), ...factLines(item.facts, width - 2, expanded), ...attached],
+        [
+          ...firstOf(lines, FOLDED.user, expanded),
+          ...factLines(item.facts, width - 2, expanded),
+          ...skills,
+          ...attached,
+        ],
         span('› ', theme.heading),
       );
     }

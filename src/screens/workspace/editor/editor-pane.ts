@@ -189,7 +189,7 @@ export class EditorPane implements Pane {
 
   private async editExternally(): Promise<void> {
     const tab = this.tabs.active;
-    if (!tab || tab.scopes().some((scope) => scope === 'index' || scope === 'plan'))
+    if (!tab || tab.scopes().some((scope) => ['index', 'plan', 'memory', 'skills'].includes(scope)))
       throw new Failure('No file is open.');
     if (isFileTab(tab) && tab.document.dirty) throw new Failure(`Save it first, with ${hintFor('save')}.`);
     const { folder } = this.files;

@@ -81,6 +81,11 @@ export class TabList {
     return tab;
   }
 
+  /** Brings a view to the front, adding it if it was closed. */
+  show(tab: EditorTab): void {
+    this.active = this.all.includes(tab) ? tab : this.add(tab);
+  }
+
   remove(tab: EditorTab | undefined): void {
     const index = tab ? this.all.indexOf(tab) : -1;
     if (index < 0) return;

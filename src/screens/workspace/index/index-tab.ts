@@ -55,7 +55,7 @@ export class IndexTab implements EditorTab {
   }
 
   show(): void {
-    this.tabs.active = this.tabs.all.includes(this) ? this : this.tabs.add(this);
+    this.tabs.show(this);
     this.host.focus('editor');
   }
 

@@ -1,5 +1,5 @@
 import type { Painter, Picture } from '../../terminal/canvas.tsx';
-import { type Line, label, lineWidth, span, spread } from '../../terminal/line.ts';
+import { type Line, label, lineWidth, span, spread, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import type { Scope } from '../commands.ts';
 import { commandById, commands, hintFor } from '../keymap.ts';
@@ -14,23 +14,39 @@ export class Footer implements Painter {
     private readonly waiting: () => string | undefined,
   ) {}
 
-  paint(width: number): Picture {
-    if (this.message) return { lines: [spread([label(this.message, theme.attention)], [], width)] };
+  /** The keys that do not fit in the rows are left out. */
+  paint(width: number, height: number): Picture {
+    if (this.message) {
+      const message = [label(this.message, theme.attention)];
+      return { lines: height > 1 ? wrap(message, width) : [spread(message, [], width)] };
+    }
     const scopes = this.scopes();
     const inShell = scopes.includes('shell');
-    const right = [...hint(hintFor('menu'), 'menu'), ...(inShell ? [] : hint(hintFor('palette'), 'commands'))];
+    const onPage = scopes.includes('page');
+    const palette = inShell ? [] : hint(hintFor('palette'), 'commands');
+    const right = [...(onPage ? hint(hintFor('closePage'), 'back') : hint(hintFor('menu'), 'menu')), ...palette];
     const waiting = this.waiting();
-    const left: Line = waiting ? [label(`${waiting}  `, theme.attention)] : [];
+    const first: Line = waiting ? [label(`${waiting}  `, theme.attention)] : [];
     // A shell gets every other key, so the way out of it has to show.
-    if (inShell) left.push(...hint(`${hintFor('menu')} ${commandById('focusChat').leader}`, 'chat'));
-    for (const scope of inShell ? scopes : [...scopes, 'global']) {
-      for (const command of commands().filter((one) => one.scope === scope && one.hint)) {
-        const part = hint(hintFor(command.id), command.hint ?? '');
-        if (lineWidth(left) + lineWidth(part) + lineWidth(right) < width) left.push(...part);
-      }
+    if (inShell) first.push(...hint(`${hintFor('menu')} ${commandById('focusChat').leader}`, 'chat'));
+    const rows = Array.from({ length: height }, (_, y) => ({
+      left: y ? [] : first,
+      end: y === height - 1 ? right : [],
+    }));
+    for (const part of hintsOf(inShell || onPage ? scopes : [...scopes, 'global'])) {
+      rows.find(({ left, end }) => lineWidth(left) + lineWidth(part) + lineWidth(end) < width)?.left.push(...part);
     }
-    return { lines: [spread(left, right, width)] };
+    return { lines: rows.map(({ left, end }) => spread(left, end, width)) };
   }
+}
+
+/** Of two commands with one key, that of the earlier scope gets it. */
+function hintsOf(scopes: Scope[]): Line[] {
+  const hinted = scopes.flatMap((scope) => commands().filter((command) => command.scope === scope && command.hint));
+  const reachable = hinted.filter(
+    (command) => !command.key || hinted.find(({ key }) => key === command.key) === command,
+  );
+  return reachable.map((command) => hint(hintFor(command.id), command.hint ?? ''));
 }
 
 function hint(keys: string, meaning: string): Line {

@@ -1,8 +1,7 @@
 import type { Painter } from '../../terminal/canvas.tsx';
 import { lineWidth, span, truncate } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
-import type { Host, Pane, PaneId } from '../pane.ts';
-import type { Layout } from './layout.ts';
+import type { Host, Pane } from '../pane.ts';
 
 export interface FramedPane {
   /** The top border, which carries the title and shows the focus. */
@@ -10,11 +9,15 @@ export interface FramedPane {
   body: Painter;
 }
 
+interface Focus {
+  isFocused(): boolean;
+  focus(): void;
+}
+
 const TITLE_START = 3;
 
 /** `pane` is asked on every frame, as the chat's changes with the conversation. */
-export function framed(id: PaneId, pane: () => Pane, layout: Layout, host: Host): FramedPane {
-  const isFocused = () => layout.focused === id;
+export function framed(pane: () => Pane, { isFocused, focus }: Focus, host: Host): FramedPane {
   return {
     top: {
       paint(width) {
@@ -26,7 +29,7 @@ export function framed(id: PaneId, pane: () => Pane, layout: Layout, host: Host)
       },
       onMouse(action, { x }) {
         if (action !== 'click') return;
-        layout.focus(id);
+        focus();
         host.attempt(() => pane().onTitleClick?.(x - TITLE_START));
       },
     },
@@ -36,7 +39,7 @@ export function framed(id: PaneId, pane: () => Pane, layout: Layout, host: Host)
         return isFocused() ? picture : { lines: picture.lines };
       },
       onMouse(action, at) {
-        if (action === 'click') layout.focus(id);
+        if (action === 'click') focus();
         host.attempt(() => pane().onMouse?.(action, at));
       },
     },

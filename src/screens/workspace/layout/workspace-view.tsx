@@ -44,7 +44,7 @@ interface FrameProps {
   padding?: number;
 }
 
-function Frame({ pane, width, height, padding = 0 }: FrameProps) {
+export function Frame({ pane, width, height, padding = 0 }: FrameProps) {
   if (width < 8 || height < 3) return null;
   return (
     <Box flexDirection="column" width={width} height={height}>

@@ -6,10 +6,10 @@ import { Failure } from '../../../services/errors.ts';
 import type { ProjectMemory } from '../../../services/memory/project-memory.ts';
 import type { Model } from '../../../services/models/types.ts';
 import type { Chats } from '../chat/chats.ts';
-import { type CommandId, type Handlers, type MemoryScope, TABLE } from '../commands.ts';
+import type { Handlers, MemoryScope } from '../commands.ts';
 import type { TabList } from '../editor/tab-list.ts';
 import type { Indexing } from '../index/indexing.ts';
-import { hintFor } from '../keymap.ts';
+import { forwarded, hintFor } from '../keymap.ts';
 import type { Host } from '../pane.ts';
 import type { MemoryTab } from './memory-tab.ts';
 import { Proposer } from './proposer.ts';
@@ -37,18 +37,10 @@ export class MemoryCommands {
     private readonly around: MemorySurroundings,
     private readonly host: Host,
   ) {
-    const ids = Object.keys({ ...TABLE.memory, ...TABLE.facts, ...TABLE.proposals }) as CommandId<MemoryScope>[];
-    const inView =
-      (id: CommandId<MemoryScope>) =>
-      async (argument: string): Promise<unknown> =>
-        (this.isShowing ? this.tab : await this.show())?.handlers[id](argument);
-    this.handlers = Object.fromEntries(ids.map((id) => [id, inView(id)])) as Handlers<MemoryScope>;
+    const reach = () => (this.tab && host.scopes().includes('memory') ? this.tab : this.show());
+    this.handlers = { ...forwarded('memory', reach), ...forwarded('facts', reach), ...forwarded('proposals', reach) };
     this.proposer = new Proposer(project, around.chats, around.model);
     around.indexing.onChange(() => this.refreshSoon.call());
-  }
-
-  private get isShowing(): boolean {
-    return this.tab !== undefined && this.around.tabs.active === this.tab;
   }
 
   /** Facts that wait for Hindsight are sent as soon as memory is open. */
@@ -62,15 +54,19 @@ export class MemoryCommands {
     this.proposer.follow();
   }
 
-  async show(): Promise<MemoryTab> {
+  async view(): Promise<MemoryTab> {
     const loading = Promise.all([this.project.open(), import('./memory-tab.ts')]);
     const [memory, { MemoryTab }] = await this.host.display.drawnAfter(loading);
-    const { tabs } = this.around;
     this.tab ??= new MemoryTab(memory, this, this.host);
-    tabs.active = tabs.all.includes(this.tab) ? this.tab : tabs.add(this.tab);
-    this.host.focus('editor');
     this.refresh();
     return this.tab;
+  }
+
+  async show(): Promise<MemoryTab> {
+    const tab = await this.view();
+    this.around.tabs.show(tab);
+    this.host.focus('editor');
+    return tab;
   }
 
   async remember(text: string): Promise<void> {

@@ -114,7 +114,7 @@ export class PlanTab implements EditorTab {
   }
 
   private bringForward(): void {
-    this.tabs.active = this.tabs.all.includes(this) ? this : this.tabs.add(this);
+    this.tabs.show(this);
   }
 
   /** What is decided is what was on screen. */

@@ -1,4 +1,4 @@
-import type { ConversationStore, ConversationSummary } from '../../../services/store/conversations.ts';
+import type { ConversationStore, ConversationSummary, Shelf } from '../../../services/store/conversations.ts';
 import { localTime } from '../../../services/text/wording.ts';
 import { type Line, label, span, spread } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
@@ -18,13 +18,19 @@ export class ChatsTab {
       this.chats.switchTo(id);
       this.host.focus('chat');
     },
-    empty: () => `No conversations yet. Press ${hintFor('addChat')} to start one.`,
+    empty: () =>
+      this.shelf === 'archived'
+        ? `No conversation is archived. Press ${hintFor('showArchivedChats')} for the others.`
+        : `No conversations yet. Press ${hintFor('addChat')} to start one.`,
   });
   readonly handlers: Handlers<'chats'> = {
     addChat: () => this.host.run('newChat'),
     renameChat: () => this.rename(),
+    archiveChat: () => this.archive(),
+    showArchivedChats: () => this.turnShelf(),
     deleteChat: () => this.delete(),
   };
+  private shelf: Shelf = 'current';
   private found?: { filter: string; turns: number; rows: ConversationSummary[] };
 
   constructor(
@@ -42,7 +48,11 @@ export class ChatsTab {
     if (this.found?.filter !== filter || this.found.turns !== turns) {
       // The order follows activity, and the selection must not slide onto another conversation.
       const selected = this.found?.filter === filter ? this.found.rows[this.list.cursor.index]?.id : undefined;
-      this.found = { filter, turns, rows: filter ? this.store.search(filter) : this.store.list() };
+      this.found = {
+        filter,
+        turns,
+        rows: filter ? this.store.search(filter, this.shelf) : this.store.list(-1, this.shelf),
+      };
       if (selected) this.list.select(({ id }) => id === selected);
     }
     return this.found.rows;
@@ -50,7 +60,7 @@ export class ChatsTab {
 
   private draw({ id, title, updatedAt }: ConversationSummary, width: number): Line {
     const session = this.chats.sessionOf(id);
-    let state = span(localTime(updatedAt).slice(5, 10), theme.faint);
+    let state = span(this.shelf === 'archived' ? 'archived' : shortTime(updatedAt, width), theme.faint);
     if (session?.conversation.busy) state = span('running', theme.accent);
     if (session?.approval) state = span('needs you', theme.attention);
     return spread([span(session === this.chats.session ? '› ' : '  ', theme.heading), label(title)], [state], width);
@@ -66,6 +76,22 @@ export class ChatsTab {
     });
   }
 
+  private archive(): void {
+    const row = this.list.selected;
+    if (!row) return;
+    const archives = this.shelf === 'current';
+    this.store.setArchived(row.id, archives);
+    this.host.toast(
+      archives ? `Archived. Press ${hintFor('showArchivedChats')} to list the archived ones.` : 'Restored.',
+    );
+    this.refresh();
+  }
+
+  private turnShelf(): void {
+    this.shelf = this.shelf === 'current' ? 'archived' : 'current';
+    this.refresh();
+  }
+
   private async delete(): Promise<void> {
     const row = this.list.selected;
     const question = `Delete "${label(row?.title ?? '').text}"? This cannot be undone.`;
@@ -74,4 +100,8 @@ export class ChatsTab {
     this.store.delete(row.id);
     this.refresh();
   }
+}
+
+function shortTime(time: number, width: number): string {
+  return width < 60 ? localTime(time).slice(5, 10) : localTime(time);
 }

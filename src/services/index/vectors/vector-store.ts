@@ -90,6 +90,13 @@ export class VectorStore {
     );
   }
 
+  /** The cosine similarity of each of a few, where it has their vectors. */
+  similarities(values: number[], hashes: string[]): Map<string, number> {
+    const query = `SELECT hash, 1 - vec_distance_cosine(vector, ?) FROM vectors
+      WHERE hash IN (SELECT value FROM json_each(?))`;
+    return new Map(this.sql.tuples<[string, number]>(query, bytesOf(values), JSON.stringify(hashes)));
+  }
+
   close(): void {
     this.sql.database.close();
   }

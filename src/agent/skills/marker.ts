@@ -1,0 +1,49 @@
+// The marker with which the model says that it has followed a skill. It is taken out of what the model writes.
+import { normalName } from './skill-file.ts';
+
+const OPENING = '[applied:';
+const MARKER = /\s*\[{1,2}applied: ?([^\]\n]{1,200})\]{1,2}/gi;
+const UNFINISHED = /\s*\[{1,2}[^[\]\n]{0,210}\]?$/;
+
+export function markerFor(name: string): string {
+  return `${OPENING} ${name}]`;
+}
+
+/** Filters one reply. Only a marker that names skills which the model was given counts as one. */
+export class MarkerFilter {
+  readonly applied = new Set<string>();
+  private held = '';
+
+  constructor(private readonly given: string[]) {}
+
+  /** The text that can be shown now. */
+  feed(chunk: string): string {
+    if (this.given.length === 0) return chunk;
+    const text = this.held + chunk;
+    const tail = UNFINISHED.exec(text)?.[0] ?? '';
+    const start = tail.trimStart().replace('[[', '[').toLowerCase().slice(0, OPENING.length);
+    this.held = OPENING.startsWith(start) ? tail : '';
+    return this.strip(text.slice(0, text.length - this.held.length));
+  }
+
+  /** The text so far is withdrawn. */
+  reset(): void {
+    this.held = '';
+    this.applied.clear();
+  }
+
+  finish(): string {
+    const rest = this.strip(this.held);
+    this.held = '';
+    return rest;
+  }
+
+  strip(text: string): string {
+    return text.replace(MARKER, (marker, listed: string) => {
+      const names = listed.split(',').map((name) => normalName(name.trim()));
+      if (!names.every((name) => this.given.includes(name))) return marker;
+      for (const name of names) this.applied.add(name);
+      return '';
+    });
+  }
+}

@@ -1,0 +1,108 @@
+// Finds a skill's trigger phrases in a request. Words are compared by their stems, with the spaces between them left
+// out, as "hand-off" is also typed "handoff", and Persian compounds come joined, spaced or half-spaced.
+import { type Word, wordsIn } from '../../services/memory/language/terms.ts';
+
+/** What `*` stands for, and how many small words may come between two others. */
+const MAX_WILD = 4;
+const MAX_SMALL = 3;
+const CODE = /\w[_./]\w|^[a-z]{2,}[A-Z]|^[A-Z][a-z]{3,}[A-Z]/;
+const POLITE =
+  /^(please|pls|plz|kindly|can|could|would|will|you|u|i|we|d|m|let|lets|me|us|help|need|want|like|to|now|just|then|and|also|so|ok|okay|hey|hi|go|ahead|try|first|quickly|carefully|time|should|mind)$/i;
+/** As in "don't refactor" or "no need for docs". */
+const DENIAL = /^(no|not|don|dont|never|without|skip|avoid|stop|بدون)$/i;
+const BETWEEN_DENIAL = /^(need|needs|want|bother|with|for|to|any|a|an|the)$/i;
+
+const keys = new Map<string, string>();
+
+export class TriggerMatcher {
+  readonly words: Word[];
+  private readonly letters: string;
+  /** The index of the word that starts at each offset in `letters`. */
+  private readonly starts = new Map<number, number>();
+  private readonly offsets: number[] = [];
+  private readonly isAscii: boolean;
+
+  constructor(request: string) {
+    this.isAscii = Buffer.byteLength(request) === request.length;
+    this.words = wordsIn(request.replace(/\.md\b/gi, ''));
+    let letters = '';
+    for (const [index, word] of this.words.entries()) {
+      this.starts.set(letters.length, index);
+      this.offsets.push(letters.length);
+      letters += lettersOf(word);
+    }
+    this.starts.set(letters.length, this.words.length);
+    this.offsets.push(letters.length);
+    this.letters = letters;
+  }
+
+  /** The trigger's words that the request has, such as "review diff" for `review * code|diff`. */
+  match(trigger: string): string | undefined {
+    const slots = trigger
+      .replace(/^[\^*\s]+/, '')
+      .replace(/(^|[\s|])(ن?می) /g, '$1$2')
+      .split(/\s+/)
+      .filter((slot) => slot && !/^ها(یی?)?$/.test(slot));
+    for (const [index, offset] of this.offsets.entries()) {
+      const found = this.matchAt(slots, offset);
+      if (found?.length && this.isInPlace(trigger, index)) return found.join(' ');
+    }
+    return undefined;
+  }
+
+  private isInPlace(trigger: string, index: number): boolean {
+    const before = this.clauseBefore(index).map(({ text }) => text);
+    if (DENIAL.test(before.findLast((text) => !BETWEEN_DENIAL.test(text)) ?? '')) return false;
+    if (trigger.startsWith('^') && /^(is|are|was|has)$/i.test(this.words[index + 1]?.text ?? '')) return false;
+    const joint = before.findLastIndex((text) => /^(then|please|you|and)$/i.test(text));
+    return !trigger.startsWith('^') || before.slice(Math.max(0, joint)).every((text) => POLITE.test(text));
+  }
+
+  private matchAt([slot, ...rest]: string[], offset: number): string[] | undefined {
+    if (slot === undefined) return this.starts.has(offset) ? [] : undefined;
+    if (slot === '*') return this.matchAfterGap(rest, offset, MAX_WILD, () => true);
+    for (const choice of this.choicesOf(slot)) {
+      const key = keyFor(choice);
+      if (!key || !this.letters.startsWith(key, offset)) continue;
+      const isSmall = (word: Word) => word.isFunction && !word.startsClause && rest[0] !== '*';
+      const others = this.matchAfterGap(rest, offset + key.length, MAX_SMALL, isSmall);
+      if (others) return [choice, ...others];
+    }
+    return undefined;
+  }
+
+  private matchAfterGap(slots: string[], offset: number, longest: number, mayPass: (word: Word) => boolean) {
+    const first = this.starts.get(offset);
+    let found = this.matchAt(slots, offset);
+    for (let index = first ?? Infinity; !found && index < (first ?? 0) + longest; index++) {
+      const word = this.words[index];
+      if (!word || !mayPass(word)) break;
+      found = this.matchAt(slots, this.offsets[index + 1] ?? 0);
+    }
+    return found;
+  }
+
+  /** Reading other scripts is slow at first, which a request in ASCII is spared. */
+  private choicesOf(slot: string): string[] {
+    return this.isAscii && slot.charCodeAt(0) > 0x24f ? [] : slot.split('|');
+  }
+
+  private clauseBefore(index: number): Word[] {
+    const start = this.words.findLastIndex((word, at) => at <= index && word.startsClause);
+    return this.words.slice(Math.max(0, start), index);
+  }
+}
+
+function keyFor(choice: string): string {
+  let key = keys.get(choice);
+  if (key === undefined) {
+    key = wordsIn(choice.replace(/\.md$/i, '')).map(lettersOf).join('');
+    keys.set(choice, key);
+  }
+  return key;
+}
+
+/** A name from the code, such as commitMessage, is no part of a phrase. One such as GitHub is a word. */
+function lettersOf({ text, key }: Word): string {
+  return CODE.test(text) ? `<${key}>` : key;
+}

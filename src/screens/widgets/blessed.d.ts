@@ -1,0 +1,2 @@
+declare module 'blessed';
+declare module 'blessed-contrib/lib/widget/charts/*';

@@ -39,6 +39,7 @@ const isCheck = process.argv.includes('--check');
 const SECTIONS = [
   ['docs/settings.md', 'settings', settingsTable(code.SETTINGS)],
   ['docs/settings.md', 'model-settings', settingsTable(code.MODEL_SETTINGS)],
+  ['docs/settings.md', 'named-settings', settingsTable(code.NAMED_SETTINGS)],
   ['docs/keys.md', 'commands', commandsTable()],
   // A picture of the code need not follow every change to it.
   ...(isCheck ? [] : [['README.md', 'graph', ownGraph()]]),

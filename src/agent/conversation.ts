@@ -146,8 +146,10 @@ export class Conversation {
       const isPlan = message.isPlanning
         ? (text: string) => numberedSteps(text, this.workplace.folder).length > 0
         : undefined;
-      outcome = await new Turn(window, this.toolbox, this.runner, this.emit, signal).run(this.options.maxSteps, isPlan);
+      const turn = new Turn(window, this.toolbox, this.runner, this.emit, signal);
+      outcome = await turn.run(this.options.maxSteps, isPlan);
       if (message.isPlanning || outcome.steps) outcome = this.planner.conclude(outcome);
+      if (request.shape) outcome = await turn.shape(outcome, request.shape);
     } catch (error) {
       outcome = signal.aborted ? { status: 'interrupted', text: '' } : { status: 'error', text: messageOf(error) };
     }

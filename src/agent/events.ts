@@ -1,9 +1,10 @@
 // What a conversation emits. Every front end consumes these, and the lasting ones are its stored form.
-import type { Image, TokenCounts, ToolCall } from '../services/models/types.ts';
+import type { Image, SealedThinking, TokenCounts, ToolCall } from '../services/models/types.ts';
 import type { SkillUse } from '../services/store/usage.ts';
 import type { Diff } from '../services/text/diff.ts';
 import type { Entry, Seen } from './context/history.ts';
 import type { Plan, Step } from './plan/plan.ts';
+import type { SourceChange } from './tools/tool.ts';
 
 export type Status = 'done' | 'denied' | 'stopped' | 'interrupted' | 'error';
 export type Phase = 'idle' | 'reading' | 'thinking' | 'writing' | 'running' | 'asking' | 'compacting';
@@ -71,6 +72,8 @@ export interface ApprovalEvent {
   /** The diff or the exact command. */
   preview: string;
   format: 'diff' | 'text';
+  /** The file's whole text, before and after. */
+  change?: SourceChange;
   /** Lines to read before answering, such as the commits of a push. */
   details?: string[];
   reach?: Reach;
@@ -109,6 +112,7 @@ export interface ReplyEvent {
   durationMs: number;
   /** In dollars, where the model has a price. */
   cost?: number;
+  sealed?: SealedThinking;
 }
 
 export interface ResultEvent {
@@ -116,6 +120,8 @@ export interface ResultEvent {
   status: Status;
   /** The answer; or, after an error, what went wrong. */
   text: string;
+  /** The answer, when it had a schema to fit. */
+  json?: unknown;
   conversation: string;
   usage: { inputTokens: number; outputTokens: number; steps: number };
   durationMs: number;

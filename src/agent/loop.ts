@@ -3,6 +3,7 @@ import { Failure } from '../services/errors.ts';
 import { randomId } from '../services/ids.ts';
 import type { RawCall } from '../services/models/types.ts';
 import { clip } from '../services/text/wording.ts';
+import type { AnswerShape } from './answer-shape.ts';
 import type { ContextWindow } from './context/context-window.ts';
 import type { Emit, Status } from './events.ts';
 import type { Step } from './plan/plan.ts';
@@ -18,6 +19,8 @@ export interface Outcome {
   text: string;
   /** The plan that ended the turn. */
   steps?: Step[];
+  /** The answer, when it had a schema to fit. */
+  json?: unknown;
 }
 
 const MAX_CORRECTIONS = 2;
@@ -63,6 +66,19 @@ export class Turn {
       if (fault?.kind !== 'answer-cut-off') answer = '';
     }
     return this.stop(`Stopped at the limit of ${maxSteps} steps. Ask to continue, or raise --max-steps.`, answer);
+  }
+
+  /** Has the model give its answer again until it fits. A server that can is told to hold it to the schema. */
+  async shape(outcome: Outcome, shape: AnswerShape): Promise<Outcome> {
+    if (outcome.status === 'stopped') return { ...outcome, text: '' };
+    let read = shape.read(outcome.text);
+    for (let tries = 0; 'problem' in read; tries++) {
+      if (tries === MAX_CORRECTIONS) throw new Failure(`The answer ${read.problem}, even after ${tries} corrections.`);
+      this.emit({ type: 'notice', level: 'info', text: `The answer ${read.problem}; asking again.` });
+      this.emit({ type: 'correction', text: `Your answer ${read.problem}. Call no tool. ${shape.instruction}` });
+      read = shape.read((await runStep(this.window, this.toolbox, this.emit, this.signal, shape.schema)).text);
+    }
+    return { ...outcome, text: JSON.stringify(read.json), json: read.json };
   }
 
   /** Gives the reason to stop, if there is one. */

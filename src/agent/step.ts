@@ -35,6 +35,7 @@ export async function runStep(
   toolbox: Toolbox,
   emit: Emit,
   signal: AbortSignal,
+  format?: object,
 ): Promise<Reply> {
   if (window.size() > window.limit) replaceHistory(window, compact(window), emit);
   let overflowed = false;
@@ -42,7 +43,7 @@ export async function runStep(
     if (window.size() >= window.model.window) throw tooLarge(window, window.size());
     emit(contextEvent(window));
     try {
-      return await streamReply(window, toolbox, emit, signal);
+      return await streamReply(window, toolbox, emit, signal, format);
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
       if (error.kind === 'bad-call')
@@ -86,7 +87,13 @@ export function tooLarge(window: ContextWindow, size?: number, serverSaid?: stri
   );
 }
 
-async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, signal: AbortSignal): Promise<Reply> {
+async function streamReply(
+  window: ContextWindow,
+  toolbox: Toolbox,
+  emit: Emit,
+  signal: AbortSignal,
+  format?: object,
+): Promise<Reply> {
   const { model } = window;
   const sent = [...window.history.entries];
   const repetition = new RepetitionWatch();
@@ -117,7 +124,7 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
   const started = performance.now();
   let firstTokenMs = 0;
   let received = '';
-  for await (const part of chatWithRetries(model, window.request(), signal, onRetry)) {
+  for await (const part of chatWithRetries(model, { ...window.request(), format }, signal, onRetry)) {
     firstTokenMs ||= performance.now() - started;
     if (part.type === 'end') ending = part;
     else if (part.type === 'call') nativeCalls.push(part.call);
@@ -144,6 +151,7 @@ async function streamReply(window: ContextWindow, toolbox: Toolbox, emit: Emit, 
     tokensPerSecond: generationMs > 0 ? (output * 1000) / generationMs : undefined,
     durationMs: Math.round(durationMs),
     cost: costOf(model.settings, input, output),
+    sealed: ending.sealed,
   });
   for (const event of window.history.skills.applications([...markers.applied])) emit(event);
   const text = markers.strip(reader.text).trim();

@@ -11,6 +11,8 @@ import type { Workplace } from '../agent/tools/tool.ts';
 import { TOOL_NAMES, Toolbox } from '../agent/tools/toolbox.ts';
 import { Failure } from '../services/errors.ts';
 import { ProjectFolder } from '../services/files/project-folder.ts';
+import type { McpConfig } from '../services/mcp/config.ts';
+import { McpServers } from '../services/mcp/servers.ts';
 import { ProjectMemory } from '../services/memory/project-memory.ts';
 import { findShell } from '../services/processes/shell.ts';
 import { type Action, Permissions } from '../services/settings/permissions.ts';
@@ -37,18 +39,21 @@ export class AgentFactory {
   private promptName?: string;
 
   constructor(
-    private readonly project: OpenProject,
-    private readonly options: Options,
+    readonly project: OpenProject,
+    readonly options: Options,
+    mcpServers: McpConfig[] = [],
   ) {
     const { settings, folders } = project;
     const index = createIndex(project, options);
+    const trust = createTrust(project);
     this.workplace = {
       folder: new ProjectFolder(project.path, Object.values(folders)),
       index,
       memory: new ProjectMemory(project, index),
       skills: createSkills(project, index),
       checkpoints: createCheckpoints(project),
-      trust: createTrust(project),
+      trust,
+      mcp: new McpServers({ root: project.path, cache: folders.cache }, settings, trust, mcpServers),
       background: new Background(),
       ...this.configured(),
     };
@@ -62,6 +67,7 @@ export class AgentFactory {
   reconfigure(): void {
     const { settings } = this.project;
     Object.assign(this.workplace, this.configured());
+    this.workplace.mcp.reload();
     Object.assign(this.policy, policyOf(settings, this.options));
     this.toolbox = new Toolbox(settings.get('tools'), this.workplace);
   }
@@ -74,6 +80,7 @@ export class AgentFactory {
   /** Ends what would keep a command from exiting. */
   async close(): Promise<void> {
     this.workplace.index.close();
+    this.workplace.mcp.close();
     await Promise.all([this.workplace.background.stopAll(), this.workplace.memory.close()]);
   }
 
@@ -95,6 +102,7 @@ export class AgentFactory {
   ): Conversation {
     const { settings, conversations } = this.project;
     const saved = this.policy.saved();
+    this.workplace.mcp.warnings.forEach(warn);
     const prefix = {
       system: this.systemPrompt(this.promptName ?? settings.get('systemPrompt')),
       instructions: loadProjectInstructions(this.workplace.folder, warn),

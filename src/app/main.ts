@@ -7,11 +7,11 @@ import { EXIT, printError } from './stdio.ts';
 process.stdout.on('error', () => process.exit(EXIT.failed));
 process.stderr.on('error', () => {});
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = report(error);
-}
+createProgram()
+  .parseAsync()
+  .catch((error) => {
+    process.exitCode = report(error);
+  });
 
 function report(error: unknown): number {
   // Commander has printed its own message.

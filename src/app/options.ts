@@ -18,6 +18,9 @@ export interface Options {
   directory?: string;
   print?: string | true;
   outputFormat: OutputFormat;
+  inputFormat: 'text' | 'stream-json';
+  jsonSchema?: string;
+  profile?: string;
   provider?: Provider;
   baseUrl?: string;
   model?: string;
@@ -37,12 +40,19 @@ export function addOptions(program: Command): void {
   program
     .option('-p, --print [prompt]', 'run one turn and print the answer; piped input is added to the prompt')
     .addOption(new Option('--output-format <format>', 'what --print prints').choices(OUTPUT_FORMATS).default('text'))
+    .addOption(
+      new Option('--input-format <format>', 'with stream-json, take commands until the input ends')
+        .choices(['text', 'stream-json'])
+        .default('text'),
+    )
+    .option('--json-schema <schema>', 'make the answer JSON that fits this schema, or the one in this file')
     .option('-C, --directory <dir>', 'work on this folder')
-    .addOption(settingOption('--provider <name>', 'ollama or openai [OAW_PROVIDER]', SETTINGS.provider))
+    .option('--profile <name>', 'a named endpoint [OAW_PROFILE]')
+    .addOption(settingOption('--provider <name>', 'the kind of server [OAW_PROVIDER]', SETTINGS.provider))
     .option('--base-url <url>', 'the model server [OAW_BASE_URL, OLLAMA_HOST]')
     .option('-m, --model <name>', 'default: the last used, else the best installed [OAW_MODEL]')
     .addOption(settingOption('--context-window <tokens>', 'remembered for the model', MODEL_SETTINGS.contextWindow))
-    .addOption(settingOption('--permission-mode <mode>', SETTINGS.permissionMode.takes, SETTINGS.permissionMode))
+    .addOption(settingOption('--permission-mode <mode>', 'what runs unasked', SETTINGS.permissionMode))
     .option('--allow <rule>', 'run unasked: edit_file, run_command or "run_command(npm test)"; repeatable', repeated)
     .option('--deny <rule>', 'never run; wins over every other rule', repeated)
     .addOption(new Option('-c, --continue', "go on with this project's latest conversation").conflicts('resume'))
@@ -58,17 +68,21 @@ export function countOption(flags: string, help: string, max: number, min = 1): 
 
 function settingOption(flags: string, help: string, setting: Setting): Option {
   const option = new Option(flags, help);
+  option.argChoices = setting.choices;
   return option.argParser((typed) => parseSetting(setting, typed, option.long ?? flags));
 }
 
+/** A profile on the command line wins over the server and model that the environment names. */
 export function modelOverrides(options: Options): ModelOverrides {
-  const provider = variable('OAW_PROVIDER');
+  const usual = (name: string) => (options.profile ? undefined : variable(name));
+  const provider = usual('OAW_PROVIDER');
+  const namesServer = options.provider ?? options.baseUrl;
   return {
+    profile: options.profile ?? (namesServer ? undefined : variable('OAW_PROFILE')),
     provider: options.provider ?? (provider ? parseSetting(SETTINGS.provider, provider, 'OAW_PROVIDER') : undefined),
-    baseUrl: options.baseUrl ?? variable('OAW_BASE_URL'),
+    baseUrl: options.baseUrl ?? usual('OAW_BASE_URL'),
     ollamaHost: variable('OLLAMA_HOST'),
-    key: variable('OAW_API_KEY'),
-    model: options.model ?? variable('OAW_MODEL'),
+    model: options.model ?? usual('OAW_MODEL'),
     contextWindow: options.contextWindow,
   };
 }
@@ -83,9 +97,11 @@ export function settingOverrides(options: Options, settings: Settings): Map<stri
     environment('ollama.baseUrl', 'OLLAMA_HOST'),
     environment('embeddingModel', 'OLLAMA_EMBEDDING_MODEL'),
     environment('hindsight.baseUrl', 'HINDSIGHT_API_URL'),
+    environment('profile', 'OAW_PROFILE'),
     environment('provider', 'OAW_PROVIDER'),
     environment(`${provider}.baseUrl`, 'OAW_BASE_URL'),
     environment(`${provider}.model`, 'OAW_MODEL'),
+    option('profile', '--profile', options.profile),
     option('provider', '--provider', options.provider),
     option(`${provider}.baseUrl`, '--base-url', options.baseUrl),
     option(`${provider}.model`, '--model', options.model),
@@ -96,6 +112,6 @@ export function settingOverrides(options: Options, settings: Settings): Map<stri
   return new Map(given.filter(([, { value }]) => value !== undefined));
 }
 
-function variable(name: string): string | undefined {
+export function variable(name: string): string | undefined {
   return process.env[name]?.trim() || undefined;
 }

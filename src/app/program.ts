@@ -2,12 +2,14 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { addOptions, type Options } from './options.ts';
+import { addAuth, addProfiles } from './usage/auth-usage.ts';
 import { addGit } from './usage/git-usage.ts';
 import { addIndex } from './usage/index-usage.ts';
 import { addMemory } from './usage/memory-usage.ts';
 import { addPermissions } from './usage/permission-usage.ts';
 import { addPlan } from './usage/plan-usage.ts';
 import { addConversations, addProjects } from './usage/project-usage.ts';
+import { addProtocols } from './usage/protocol-usage.ts';
 import { addSkills } from './usage/skill-usage.ts';
 
 export function createProgram(): Command {
@@ -20,7 +22,9 @@ export function createProgram(): Command {
   const options = () => program.opts<Options>();
 
   program.argument('[path]', 'the folder to open, or a file in it').action(async (path?: string) => {
-    if (options().print === undefined) await (await import('./workspace.ts')).openWorkspace(path, options());
+    if (options().inputFormat === 'stream-json')
+      process.exitCode = await (await import('./protocols/stream-json.ts')).serveStream(path, options());
+    else if (options().print === undefined) await (await import('./workspace.ts')).openWorkspace(path, options());
     else process.exitCode = await (await import('./print/print.ts')).runPrint(path, options());
   });
 
@@ -56,6 +60,9 @@ export function createProgram(): Command {
   addMemory(program.command('memory').description("this project's memory"), options);
   addSkills(program.command('skills').description('list, check and configure skills'), options);
   addPermissions(program, options);
+  addAuth(program.command('auth').description('keys and sign-ins for endpoints'), options);
+  addProfiles(program.command('profiles').description('named endpoints'), options);
+  addProtocols(program, options);
   addProjects(program.command('projects').description('the registered projects'), options);
   addConfig(program.command('config').description('show and change settings'), options);
   addConversations(program.command('conversations').description("this project's conversations"), options);

@@ -8,18 +8,17 @@ import { UsageFailure } from '../services/errors.ts';
 import { realFolder, typedPath } from '../services/files/paths.ts';
 import { repositoryOf } from '../services/git/repository.ts';
 import { ProjectIndex } from '../services/index/project-index.ts';
-import { ModelChooser } from '../services/models/model-chooser.ts';
 import { distrustProgramsIn } from '../services/processes/find-program.ts';
 import { Sandbox } from '../services/sandbox/sandbox.ts';
 import { type Folders, oawFolders, projectFolders } from '../services/settings/folders.ts';
-import { KeyStore } from '../services/settings/keys.ts';
 import { Settings } from '../services/settings/settings.ts';
 import { ConversationStore } from '../services/store/conversations.ts';
 import { type Database, openDatabase } from '../services/store/database.ts';
 import { type Project, ProjectRegistry } from '../services/store/projects.ts';
 import { gitPrograms } from '../services/trust/content.ts';
 import { Trust } from '../services/trust/trust.ts';
-import { modelOverrides, type Options } from './options.ts';
+import { createModelChooser } from './models.ts';
+import type { Options } from './options.ts';
 
 export interface OpenProject extends Project {
   folders: Folders;
@@ -95,10 +94,6 @@ export function createSandbox(root: string, settings: Settings): Sandbox {
 
 export function createTrust(project: OpenProject): Trust {
   return new Trust(path.join(dataFolderOf(project), 'trust.json'));
-}
-
-export function createModelChooser(settings: Settings, options: Options): ModelChooser {
-  return new ModelChooser(settings, new KeyStore(oawFolders()), modelOverrides(options));
 }
 
 /** The folder for `oaw PATH`: the folder itself, or for a file the repository that holds it. */

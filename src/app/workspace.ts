@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { loadLayoutEngine } from '../screens/terminal/yoga.ts';
 import type { OpenedProject } from '../screens/workspace/project-space.ts';
 import { Workspace } from '../screens/workspace/workspace.ts';
 import { UsageFailure } from '../services/errors.ts';
@@ -9,8 +10,9 @@ import { Permissions } from '../services/settings/permissions.ts';
 import { ProjectState } from '../services/store/project-state.ts';
 import { PromptHistory } from '../services/store/prompt-history.ts';
 import { AgentFactory } from './agent-factory.ts';
+import { createModelChooser } from './models.ts';
 import { type Options, settingOverrides } from './options.ts';
-import { createModelChooser, folderFor, type OpenProject, openClone, openProject } from './project.ts';
+import { folderFor, type OpenProject, openClone, openProject } from './project.ts';
 
 /** `oaw [PATH]`: starts the full-screen workspace. */
 export async function openWorkspace(target: string | undefined, options: Options): Promise<void> {
@@ -18,6 +20,7 @@ export async function openWorkspace(target: string | undefined, options: Options
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb') {
     throw new UsageFailure('The workspace needs a terminal. For scripts, use: oaw --print "your request"');
   }
+  const loading = loadLayoutEngine();
   const project = openProject(folder);
   const agent = new AgentFactory(project, options);
   await agent.checkSandbox();
@@ -30,6 +33,7 @@ export async function openWorkspace(target: string | undefined, options: Options
   const projects = new Projects(project.database, project.folders);
   const source = { projects, addClone: openClone, open: (other: string) => forWorkspace(openProject(other), carried) };
   const isHome = target === undefined && project.path === path.resolve(os.homedir());
+  await loading;
   await new Workspace(source, first).start(isHome ? 'dashboard' : { file });
 }
 
@@ -49,6 +53,7 @@ function forWorkspace(
     checkpoints: agent.workplace.checkpoints,
     memory: agent.workplace.memory,
     trust: agent.workplace.trust,
+    mcp: agent.workplace.mcp,
     state: new ProjectState(database, id),
     chooser: createModelChooser(settings, options),
     overrides: () => settingOverrides(options, settings),

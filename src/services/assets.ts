@@ -7,5 +7,5 @@ export function assetPath(name: string): string {
 
 /** One of the bundle's entry points. */
 export function codePath(name: string): string {
-  return fileURLToPath(new URL(`../../dist/code/${name}.js`, import.meta.url));
+  return fileURLToPath(new URL(`../../dist/code/${name}.cjs`, import.meta.url));
 }

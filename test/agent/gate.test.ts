@@ -8,7 +8,11 @@ import { ProjectFolder } from '../../src/services/files/project-folder.ts';
 import { Trust } from '../../src/services/trust/trust.ts';
 import { createSandbox } from '../support/setup.js';
 
-const toolbox = new Toolbox('core', { memory: { isOn: true }, folder: new ProjectFolder(import.meta.dirname, []) });
+const toolbox = new Toolbox('core', {
+  mcp: { all: [] },
+  memory: { isOn: true },
+  folder: new ProjectFolder(import.meta.dirname, []),
+});
 
 function gateWith({ allow = [], deny = [], mode = 'default', syntax = 'sh' } = {}) {
   const key = '-----BEGIN OPENSSH PRIVATE KEY-----\n';

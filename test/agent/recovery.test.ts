@@ -9,7 +9,11 @@ import { Toolbox } from '../../src/agent/tools/toolbox.ts';
 import { ProjectFolder } from '../../src/services/files/project-folder.ts';
 import { chunkings, holds } from '../support/seeded.js';
 
-const toolbox = new Toolbox('core', { memory: { isOn: true }, folder: new ProjectFolder(import.meta.dirname, []) });
+const toolbox = new Toolbox('core', {
+  mcp: { all: [] },
+  memory: { isOn: true },
+  folder: new ProjectFolder(import.meta.dirname, []),
+});
 
 function read(...chunks) {
   let shown = '';

@@ -149,16 +149,14 @@ test.each([
 
 test('--print never loads Ink', async () => {
   const { server, box } = await setUp();
-  server.play({ text: 'Done.' });
-  const hook = `import fs from 'node:fs';
-    export async function load(url, context, next) {
-      const loaded = await next(url, context);
-      fs.appendFileSync(${JSON.stringify(box.path('loaded'))}, String(loaded.source));
-      return loaded;
-    }`;
-  box.write('hook.mjs', hook);
-  box.write('register.mjs', "import { register } from 'node:module'; register('./hook.mjs', import.meta.url);");
-  await box.run(['-p', 'Hi'], { command: [process.execPath, '--import', './register.mjs', OAW] });
-  expect(box.read('loaded').includes('run_command')).toBe(true);
-  expect(box.read('loaded').includes('ink-root')).toBe(false);
+  server.play({ text: 'Hi' });
+  // React names its symbols as it loads.
+  const spy = `const named = Symbol.for;
+    Symbol.for = (name) => (name.startsWith('react.') && require('fs').writeFileSync('loaded', ''), named(name));`;
+  box.write('spy.cjs', spy);
+  const command = [process.execPath, '--require', './spy.cjs', OAW];
+  expect((await box.run(['-p', 'Hi'], { command })).stdout).toBe('Hi\n');
+  expect(box.has('loaded')).toBe(false);
+  await box.run([], { command });
+  expect(box.has('loaded')).toBe(true);
 });

@@ -1,4 +1,5 @@
 // The Run, Data and Web tools.
+
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -7,11 +8,11 @@ import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { detect } from '../../src/agent/tools/run/detection.ts';
 import { call } from '../support/model-server.js';
+import { isRunning } from '../support/programs.js';
 import { createSandbox, setUp, until, workspace } from '../support/setup.js';
 
 const DONE = { text: 'Done.' };
 const allowed = async (box, name, args) => (await box.tool(name, args, '--allow', name)).stdout;
-const isAlive = (pid) => fs.existsSync(`/proc/${pid}`) && !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 describe('programs', () => {
   test('are offered only when installed, ask first, and get their arguments past no shell', async () => {
@@ -98,7 +99,7 @@ describe('a background process', () => {
       '[Process 1: Stopped]',
       'There is no such process. Running: none.',
     ]);
-    await until(() => !isAlive(box.read('pid').trim()));
+    await until(() => !isRunning(box.read('pid').trim()));
   });
 
   test('shows in the status line, and the user can stop it', async () => {
@@ -109,7 +110,7 @@ describe('a background process', () => {
     await screen.send('/processes');
     await screen.press('\r');
     await screen.lose('in the background');
-    expect(isAlive(box.read('pid').trim())).toBe(false);
+    expect(isRunning(box.read('pid').trim())).toBe(false);
   });
 });
 

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { call } from '../support/model-server.js';
+import { isRunning } from '../support/programs.js';
 import { CART, createSandbox, ROUNDING, SHOP, setUp, until } from '../support/setup.js';
 
 const EDITS = ['--permission-mode', 'acceptEdits'];
@@ -203,8 +204,7 @@ describe('searching', () => {
 
 describe('commands', () => {
   const TREE = 'sleep 100 & echo $! > pids; setsid sleep 100 & echo $! >> pids; echo started; wait';
-  const isAlive = (pid) => fs.existsSync(`/proc/${pid}`) && !/\) Z/.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-  const allDead = (box) => until(() => !box.read('pids').trim().split('\n').some(isAlive));
+  const allDead = (box) => until(() => !box.read('pids').trim().split('\n').some(isRunning));
 
   test("give their output and exit code, and get no input and none of oaw's keys", async () => {
     const box = createSandbox({}, { OAW_API_KEY: 'secret', TAVILY_API_KEY: 'secret', MINE: 'kept' });

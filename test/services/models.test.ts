@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { isOwnNetwork, ollamaUrl, openAiUrl } from '../../src/services/models/address.ts';
+import { apiUrl, isOwnNetwork, ollamaUrl } from '../../src/services/http/address.ts';
 import { OllamaServer } from '../../src/services/models/ollama.ts';
 import { OpenAiServer } from '../../src/services/models/openai.ts';
 import { CallAssembler } from '../../src/services/models/openai-calls.ts';
@@ -26,7 +26,7 @@ test.each([
   ['api.example.com/v1/', 'https://api.example.com/v1'],
   ['https://a.example/openai/v1/chat/completions', 'https://a.example/openai/v1'],
 ])('the endpoint %j is %s', (given, url) => {
-  expect(openAiUrl(given)).toBe(url);
+  expect(apiUrl(given)).toBe(url);
 });
 
 test("only loopback and private addresses are the user's own", () => {

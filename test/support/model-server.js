@@ -1,4 +1,4 @@
-// A scripted model on loopback, speaking Ollama's API and the OpenAI one. The live tests hold it to the real server.
+// A scripted model on loopback, speaking Ollama's API, OpenAI's and Anthropic's. The live tests hold it to the real server.
 //
 // A reply is an object, or a function from the request's body to one:
 //   text | chunks, thinking, calls: [{ name, arguments }]     what the model says
@@ -20,7 +20,7 @@ export const call = (name, args) => ({ calls: [{ name, arguments: args }] });
 export function promptTokens({ tools, messages }) {
   const texts = messages.map((message) => {
     const calls = message.tool_calls ? JSON.stringify(message.tool_calls.map((one) => one.function)) : '';
-    return `${message.role}\n${message.content}${calls}\n`;
+    return `${message.role}\n${typeof message.content === 'string' ? message.content : JSON.stringify(message.content)}${calls}\n`;
   });
   return countTokens((tools ? JSON.stringify(tools) : '') + texts.join(''), { disallowedSpecial: new Set() });
 }
@@ -45,6 +45,8 @@ export class ModelServer {
   synonyms = [];
   /** A text with more characters than this is refused. */
   longestEmbedded = Number.POSITIVE_INFINITY;
+  /** Judges each request's headers, as a server that wants a key does. */
+  accepts = undefined;
   #replies = [];
   #http = http.createServer((request, response) => this.#serve(request, response));
 
@@ -77,6 +79,8 @@ export class ModelServer {
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(value));
     const model = this.models[body?.model];
 
+    if (this.accepts && !(await this.accepts(request.headers))) return send({ error: { message: 'bad key' } }, 401);
+    if (path === '/v1/messages') return this.#chat(body, response, send, anthropicStream);
     if (path === '/api/version') return send({ version: '0.24.0' });
     if (path === '/api/ps') return send({ models: this.loaded });
     if (path === '/api/tags') return send({ models: Object.entries(this.models).map(tag) });
@@ -106,7 +110,7 @@ export class ModelServer {
     });
     await this.relay?.(body);
     await reply.before;
-    const error = stream === openAiStream ? { message: reply.error } : reply.error;
+    const error = stream === ollamaStream ? reply.error : { message: reply.error };
     if (reply.status) return send({ error }, reply.status, reply.headers);
 
     const out = stream(response, body.model);
@@ -228,6 +232,49 @@ function openAiStream(response, model) {
       delta({}, cutOff ? 'length' : calls ? 'tool_calls' : 'stop');
       event({ choices: [], usage: { prompt_tokens: input, completion_tokens: output } });
       response.write('data: [DONE]\n\n');
+    },
+  };
+}
+
+/** Nine tenths of the prompt count as read from the cache. */
+function anthropicStream(response, model) {
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  const event = (type, fields) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...fields })}\n\n`);
+  let index = -1;
+  let open;
+  const into = (block, delta) => {
+    if (open !== (block.id ?? block.type)) {
+      if (open) event('content_block_stop', { index });
+      event('content_block_start', { index: ++index, content_block: block });
+    }
+    open = block.id ?? block.type;
+    event('content_block_delta', { index, delta });
+  };
+  event('message_start', { message: { role: 'assistant', model, content: [], usage: { input_tokens: 1 } } });
+  event('ping');
+  return {
+    thinking(thinking) {
+      into({ type: 'thinking', thinking: '' }, { type: 'thinking_delta', thinking });
+      into({ type: 'thinking' }, { type: 'signature_delta', signature: 'signed' });
+    },
+    text: (text) => into({ type: 'text', text: '' }, { type: 'text_delta', text }),
+    calls(calls, step) {
+      for (const [at, { name, arguments: args }] of calls.entries()) {
+        const block = { type: 'tool_use', id: `toolu_${step}_${at}`, name, input: {} };
+        for (const partial_json of JSON.stringify(args).match(/.{1,20}/gs))
+          into(block, { type: 'input_json_delta', partial_json });
+      }
+    },
+    error: (message) => event('error', { error: { type: 'overloaded_error', message } }),
+    end({ cutOff, calls }, input, output) {
+      if (open) event('content_block_stop', { index });
+      const cached = Math.floor(input * 0.9);
+      const usage = { input_tokens: input - cached, cache_read_input_tokens: cached, output_tokens: output };
+      event('message_delta', {
+        delta: { stop_reason: cutOff ? 'max_tokens' : calls ? 'tool_use' : 'end_turn' },
+        usage,
+      });
+      event('message_stop');
     },
   };
 }

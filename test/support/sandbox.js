@@ -13,7 +13,15 @@ export class Sandbox {
     this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'oaw-test-')));
     this.project = path.join(this.root, 'shop');
     this.data = path.join(this.root, 'data');
-    this.env = { PATH: process.env.PATH, HOME: this.root, LANG: 'C.UTF-8', OAW_DATA_DIR: this.data, ...env };
+    const windows = process.platform === 'win32' && { SystemRoot: process.env.SystemRoot, USERPROFILE: this.root };
+    this.env = {
+      PATH: process.env.PATH,
+      HOME: this.root,
+      LANG: 'C.UTF-8',
+      OAW_DATA_DIR: this.data,
+      ...windows,
+      ...env,
+    };
     fs.mkdirSync(this.project);
     this.write('../.gitconfig', '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n');
     for (const [name, content] of Object.entries(files)) this.write(name, content);

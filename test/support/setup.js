@@ -32,8 +32,8 @@ export function createSandbox(files, env) {
 export async function setUp(files = SHOP, provider = 'ollama') {
   const server = await ModelServer.start();
   onTestFinished(() => server.close());
-  const openAi = { OAW_PROVIDER: 'openai', OAW_BASE_URL: `${server.url}/v1`, OAW_MODEL: MODEL };
-  const box = createSandbox(files, provider === 'ollama' ? { OLLAMA_HOST: server.url } : openAi);
+  const endpoint = { OAW_PROVIDER: provider, OAW_BASE_URL: `${server.url}/v1`, OAW_MODEL: MODEL };
+  const box = createSandbox(files, provider === 'ollama' ? { OLLAMA_HOST: server.url } : endpoint);
   return { server, box };
 }
 

@@ -39,6 +39,7 @@ export class Approvals {
         file: preview.file,
         preview: preview.diff?.lines.join('\n') ?? preview.text ?? '',
         format: preview.diff ? 'diff' : 'text',
+        change: preview.change,
         details: [...(question.push ?? preview.details ?? []), ...trustNote(question)],
         reach: preview.reach,
         reason: question.reason,

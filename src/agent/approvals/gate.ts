@@ -8,7 +8,7 @@ import { submitPlan } from '../plan/submit-plan.ts';
 import type { Scope, Tool, Workplace } from '../tools/tool.ts';
 import { CommandCheck } from './command-check.ts';
 import { pushIn } from './push-check.ts';
-import { COMMAND_TOOL, formatRule, type Rule, startsWith } from './rules.ts';
+import { COMMAND_TOOL, covers, formatRule, type Rule, startsWith } from './rules.ts';
 
 export interface Question {
   kind: 'ask';
@@ -173,12 +173,12 @@ export class Gate {
   /** Allowing `use_tool` allows nothing behind it. */
   private rulesFor(names: string[], tool: Tool, isCommand: boolean): Rules {
     const saved = this.policy.saved();
-    const own = (rules: Rule[]) => rules.filter((rule) => names.includes(rule.tool));
+    const own = (rules: Rule[]) => rules.filter((rule) => names.some((name) => covers(rule, name)));
     const allow = own([...this.policy.allow, ...this.granted, ...saved.allow]);
     return {
       deny: own([...this.policy.deny, ...saved.deny]),
       ask: own(saved.ask),
-      allow: allow.filter((rule) => rule.tool === tool.name || (isCommand && rule.tool === COMMAND_TOOL)),
+      allow: allow.filter((rule) => covers(rule, tool.name) || (isCommand && rule.tool === COMMAND_TOOL)),
     };
   }
 }

@@ -10,12 +10,13 @@ export interface Rule {
 }
 
 export const COMMAND_TOOL = 'run_command';
+const MCP_TOOL = /^[\w-]+__(\*|[\w./-]+)$/;
 
 /** Reads `edit_file`, `run_command` or `run_command(npm test)`. */
 export function parseRule(text: string, tools: string[]): Rule {
-  const [, tool = '', inner] = /^(\w+)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
-  if (!tools.includes(tool)) {
-    const forms = `Write ${COMMAND_TOOL}(WORDS), or one of: ${tools.join(', ')}.`;
+  const [, tool = '', inner] = /^([\w./-]+\*?)\s*(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
+  if (!tools.includes(tool) && !MCP_TOOL.test(tool)) {
+    const forms = `Write ${COMMAND_TOOL}(WORDS), SERVER__TOOL or SERVER__* for MCP, or one of: ${tools.join(', ')}.`;
     throw new UsageFailure(`"${text}" is not a rule. ${forms}`);
   }
   if (inner === undefined) return { tool };
@@ -25,6 +26,11 @@ export function parseRule(text: string, tools: string[]): Rule {
   if (words.length === 0 || inner.trim() === '*')
     throw new UsageFailure(`"${text}" names no command. For all, write ${tool}.`);
   return { tool, prefix: words };
+}
+
+/** `SERVER__*` covers every tool of an MCP server. */
+export function covers({ tool }: Rule, name: string): boolean {
+  return tool === name || (tool.endsWith('__*') && name.startsWith(tool.slice(0, -1)));
 }
 
 export function formatRule({ tool, prefix }: Rule): string {

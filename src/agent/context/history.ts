@@ -56,6 +56,9 @@ export class History {
       case 'thinking':
         this.updateReply((reply) => ({ thinking: (reply.thinking ?? '') + event.text }));
         break;
+      case 'reply':
+        if (event.sealed) this.updateReply(() => ({ sealed: event.sealed }));
+        break;
       case 'retract':
         this.updateReply((reply) => ({ content: '', thinking: event.as === 'thinking' ? reply.content : undefined }));
         break;

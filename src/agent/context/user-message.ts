@@ -5,12 +5,14 @@ import type { ProjectFolder, ProjectPath } from '../../services/files/project-fo
 import { formatMatch } from '../../services/files/search.ts';
 import type { Image } from '../../services/models/types.ts';
 import { count, linesOf } from '../../services/text/wording.ts';
+import type { AnswerShape } from '../answer-shape.ts';
 import type { Emit, SkillEvent, UserEvent } from '../events.ts';
 import { factsFor, HEADINGS, listed, newPreferences } from '../memory/recalled.ts';
 import { askJudge } from '../skills/judge.ts';
 import { Loadout } from '../skills/loadout.ts';
 import type { Skill } from '../skills/skill.ts';
 import { type FileView, viewFile, viewText } from '../tools/file-view.ts';
+import { mcpLine } from '../tools/mcp-tools.ts';
 import type { Workplace } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import type { ContextWindow } from './context-window.ts';
@@ -43,6 +45,8 @@ export interface Request {
   /** The part of `text` that the user wrote, where the rest was piped in: an `@path` there attaches nothing. */
   typed?: string;
   editor?: EditorFile;
+  images?: Image[];
+  shape?: AnswerShape;
 }
 
 type LineRange = { start_line?: number; end_line?: number };
@@ -97,14 +101,15 @@ export class UserMessages {
     const left = new Share(room - skills.spent, budget.measure);
     const named = left.tokens > 0 ? await this.automatic(request, attached, left, window) : [];
     const preferences = newPreferences(this.workplace.memory, window.prefix.preferences, window.history);
-    const leading = [listed(HEADINGS.preferences, preferences), recalled, ...skills.texts];
+    const leading = [listed(HEADINGS.preferences, preferences), recalled, ...this.mcpNews(window), ...skills.texts];
     const additions = [...attached, ...named];
-    const images = attached.flatMap((one) => one.image ?? []);
+    const images = [...(given.images ?? []), ...attached.flatMap((one) => one.image ?? [])];
+    const texts = [...leading, ...additions.map((one) => one.text), given.shape?.instruction];
     const message: UserEvent = {
       type: 'user',
       text,
       sent: skills.sent,
-      added: [...leading, ...additions.map((one) => one.text)].filter(Boolean).join('\n\n') || undefined,
+      added: texts.filter(Boolean).join('\n\n') || undefined,
       attached: additions.flatMap((one) => one.label ?? []),
       images: images.length ? images : undefined,
       seen: attached.flatMap((one) => one.seen ?? []),
@@ -112,6 +117,12 @@ export class UserMessages {
       routing: skills.scores,
     };
     return { message, skills: skills.events };
+  }
+
+  /** The prefix never changes, and a server may be slow to name its tools, so they go into a message. */
+  private mcpNews({ history }: ContextWindow): string[] {
+    const lines = this.workplace.mcp.all.map(mcpLine);
+    return lines.filter((line) => !history.entries.some(({ content }) => content.includes(line)));
   }
 
   private facts(request: string, budget: Share, window: ContextWindow, emit: Emit): Promise<string[]> {

@@ -47,7 +47,7 @@ export function mendArguments(given: unknown, { name, parameters }: ToolSchema, 
   return { args, problems: dropUnknown ? [] : meaningful.map((key) => `there is no parameter ${key}`) };
 }
 
-function asObject(given: unknown, names: string[]): Record<string, unknown> {
+export function asObject(given: unknown, names: string[]): Record<string, unknown> {
   if (given === undefined || given === null || given === '') return {};
   if (typeof given === 'string') return asObject(parseLiteral(given), names);
   if (!isRecord(given)) throw new TypeError('not an object');

@@ -2,6 +2,7 @@ import type * as z from 'zod/mini';
 import type { Checkpoints, Intent } from '../../services/checkpoints/checkpoints.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
+import type { McpServers } from '../../services/mcp/servers.ts';
 import type { ProjectMemory } from '../../services/memory/project-memory.ts';
 import type { Shell } from '../../services/processes/shell.ts';
 import type { Sandbox } from '../../services/sandbox/sandbox.ts';
@@ -22,6 +23,7 @@ export interface Workplace {
   checkpoints: Checkpoints;
   memory: ProjectMemory;
   skills: Skills;
+  mcp: McpServers;
   autoCommit: boolean;
   shell: Shell;
   sandbox: Sandbox;

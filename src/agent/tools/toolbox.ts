@@ -2,7 +2,7 @@ import * as z from 'zod/mini';
 import type { RawCall, ToolSchema } from '../../services/models/types.ts';
 import { submitPlan } from '../plan/submit-plan.ts';
 import { findToolName } from '../recovery/aliases.ts';
-import { mendArguments } from '../recovery/mend-arguments.ts';
+import { asObject, mendArguments } from '../recovery/mend-arguments.ts';
 import { mendPath } from '../recovery/mend-path.ts';
 import { appendFile } from './append-file.ts';
 import { GRAPH_TOOLS } from './code/graph-tools.ts';
@@ -14,6 +14,7 @@ import { editFile } from './edit-file.ts';
 import { GIT_TOOLS } from './git-tools.ts';
 import { grep } from './grep.ts';
 import { listFiles } from './list-files.ts';
+import { findMcpTool } from './mcp-tools.ts';
 import { MEMORY_TOOLS } from './memory-tools.ts';
 import { moveFile } from './move-file.ts';
 import { readFile } from './read-file.ts';
@@ -44,6 +45,15 @@ const OTHERS = [
   ...PROCESS_TOOLS,
   ...SQL_TOOLS,
   ...WEB_TOOLS,
+];
+
+/** Those that only read the index or memory, and need no model. */
+export const KNOWLEDGE_TOOLS = [
+  searchCodebase,
+  ...PROJECT_TOOLS,
+  ...GRAPH_TOOLS,
+  getCodeReviewContext,
+  ...MEMORY_TOOLS.filter(({ name }) => name === 'recall_memory'),
 ];
 
 const USE_TOOL = 'use_tool';
@@ -81,20 +91,30 @@ export class Toolbox {
     this.useTool = { name: USE_TOOL, description, schema: USE_TOOL_SCHEMA };
     this.tools = [...CORE, ...this.others];
     this.names = [...this.tools.map((tool) => tool.name), USE_TOOL];
-    this.offered = (selection === 'all' ? this.tools : [...CORE, this.useTool]).map(schemaOf);
+    const forMcp = workplace.mcp.all.length ? [{ ...this.useTool, description: 'Call a tool of an MCP server' }] : [];
+    this.offered = (selection === 'all' ? [...this.tools, ...forMcp] : [...CORE, this.useTool]).map(schemaOf);
+  }
+
+  /** As far as they are known. */
+  get mcpNames(): string[] {
+    return this.workplace.mcp.all.flatMap((server) => (server.names ?? []).map((name) => `${server.name}__${name}`));
   }
 
   isTool(name: string): boolean {
-    return findToolName(name, [...this.names, submitPlan.name]) !== undefined;
+    const known = findMcpTool(name, this.workplace.mcp.all) ?? findToolName(name, [...this.names, submitPlan.name]);
+    return known !== undefined;
   }
 
   /** Mends a call's name and arguments, and checks them. */
   resolve(call: RawCall): ResolvedCall {
+    // First, as a server's read_file is not oaw's.
+    const remote = findMcpTool(call.name, this.workplace.mcp.all);
+    if (remote) return resolveRemote(remote, call.arguments);
     const name = findToolName(call.name, [...this.names, submitPlan.name]);
     const tool = [...this.tools, submitPlan].find((known) => known.name === name);
     const definition = name === USE_TOOL ? this.useTool : tool;
     if (!definition) {
-      const problem = `There is no tool "${call.name}". The tools are: ${this.names.join(', ')}.`;
+      const problem = `There is no tool "${call.name}". The tools are: ${[...this.names, ...this.mcpNames].join(', ')}.`;
       return {
         name: call.name.replace(/[^\w-]/g, '_').slice(0, 64) || 'unnamed',
         arguments: {},
@@ -124,5 +144,21 @@ export class Toolbox {
   hintsFor(request: string): string[] {
     const called = this.selection === 'all' ? [] : this.others.filter((tool) => tool.cue?.test(request));
     return called.map((tool) => `use_tool has ${signatureOf(schemaOf(tool))}`);
+  }
+}
+
+/** Its arguments are checked when its schema is at hand, which may take a while. */
+function resolveRemote(tool: Tool, given: unknown): ResolvedCall {
+  try {
+    const args = asObject(given, ['arguments']);
+    return { name: tool.name, arguments: args, valid: true, tool, target: { tool, args } };
+  } catch {
+    return {
+      name: tool.name,
+      arguments: {},
+      valid: false,
+      tool,
+      problem: 'Wrong call: its arguments are not a JSON object.',
+    };
   }
 }

@@ -1,5 +1,5 @@
 import { MODEL_SETTINGS } from '../../services/settings/schema.ts';
-import { parseSetting, requireSetting, shownValue } from '../../services/settings/settings.ts';
+import { listedValue, parseSetting, requireSetting, shownValue } from '../../services/settings/settings.ts';
 import { type Options, settingOverrides } from '../options.ts';
 import { openProject, settingsIn } from '../project.ts';
 import { print, printError, printJson, printList } from '../stdio.ts';
@@ -9,7 +9,13 @@ export function listSettings(options: Options): void {
   const settings = settingsIn(options.directory);
   const overrides = settingOverrides(options, settings);
   const entries = settings.entries().map(({ key, value = null, source }) => {
-    return { key, value, source, override: overrides.get(key), description: requireSetting(key).about };
+    return {
+      key,
+      value: listedValue(key, value),
+      source,
+      override: overrides.get(key),
+      description: requireSetting(key).about,
+    };
   });
   printList(entries, json, ({ key, override, description, ...stored }) => {
     const { value, source } = override ?? stored;

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { Failure, messageOf } from '../../services/errors.ts';
-import { shownUrl } from '../../services/models/address.ts';
+import { ripgrepPath } from '../../services/files/ripgrep.ts';
+import { shownUrl } from '../../services/http/address.ts';
 import { modelWarnings, spillAdvice } from '../../services/models/advice.ts';
 import type { ModelChooser } from '../../services/models/model-chooser.ts';
 import { OllamaServer } from '../../services/models/ollama.ts';
@@ -10,8 +11,9 @@ import { oawFolders } from '../../services/settings/folders.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import { openDatabase } from '../../services/store/database.ts';
 import { count, grouped } from '../../services/text/wording.ts';
+import { createModelChooser } from '../models.ts';
 import type { Options } from '../options.ts';
-import { createModelChooser, createSandbox, settingsIn } from '../project.ts';
+import { createSandbox, settingsIn } from '../project.ts';
 import { EXIT, printList } from '../stdio.ts';
 
 interface Check {
@@ -43,7 +45,7 @@ export async function runDoctor(options: Options): Promise<number> {
 
   const settings = () => settingsIn(options.directory);
   await check('Node', examineNode);
-  await check('Search', async () => [(await import('@vscode/ripgrep')).rgPath]);
+  await check('Search', () => [ripgrepPath()]);
   if ((await check('Data', examineData)) && (await check('Settings', () => examineSettings(settings())))) {
     await check('Shell', () => examineShell(settings()));
     await check('Sandbox', () => examineSandbox(settings(), options));

@@ -7,8 +7,9 @@ import { ProjectMemory } from '../../services/memory/project-memory.ts';
 import { type Moment, now, type Row } from '../../services/memory/shelf.ts';
 import { forgetWarning, historyLines } from '../../services/memory/wording.ts';
 import { count, localTime } from '../../services/text/wording.ts';
+import { createModelChooser } from '../models.ts';
 import type { Options } from '../options.ts';
-import { createCheckpoints, createIndex, createModelChooser, type OpenProject, openProject } from '../project.ts';
+import { createCheckpoints, createIndex, type OpenProject, openProject } from '../project.ts';
 import { interruption, print, printError, printJson, printList } from '../stdio.ts';
 
 interface When {

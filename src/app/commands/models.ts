@@ -1,7 +1,8 @@
 import { isSameModel } from '../../services/models/names.ts';
 import { bestModel, describeModel } from '../../services/models/ranking.ts';
+import { createModelChooser } from '../models.ts';
 import type { Options } from '../options.ts';
-import { createModelChooser, settingsIn } from '../project.ts';
+import { settingsIn } from '../project.ts';
 import { printList } from '../stdio.ts';
 
 export async function listModels(options: Options): Promise<void> {
@@ -10,7 +11,7 @@ export async function listModels(options: Options): Promise<void> {
   const listed = await server.list();
   const chosen = chooser.expectedName ?? bestModel(listed)?.name ?? '';
   // An endpoint need not list the model that it serves.
-  if (server.provider === 'openai' && chosen && !listed.some((model) => isSameModel(model.name, chosen))) {
+  if (server.provider !== 'ollama' && chosen && !listed.some((model) => isSameModel(model.name, chosen))) {
     listed.unshift({ name: chosen, cloud: false });
   }
   const models = listed.map((model) => ({ ...model, current: isSameModel(model.name, chosen) }));

@@ -2,6 +2,7 @@
 import { formatRule, parseRule } from '../../agent/approvals/rules.ts';
 import { TOOL_NAMES } from '../../agent/tools/toolbox.ts';
 import { Failure } from '../../services/errors.ts';
+import { configsInProject } from '../../services/mcp/config.ts';
 import { type Action, Permissions } from '../../services/settings/permissions.ts';
 import { showControls } from '../../services/text/safe-text.ts';
 import { gitPrograms, makefileIn, PROJECT_CODE, scriptsIn } from '../../services/trust/content.ts';
@@ -41,6 +42,7 @@ export async function showTrust(own: { yes?: boolean; forget?: boolean }, { dire
     ...(await gitPrograms(project.path)),
     ...scriptsIn(project.path),
     ...makefileIn(project.path),
+    ...configsInProject(project.path).trustables,
   ];
   if (own.forget) trust.forget();
   else if (own.yes) trust.add(items);

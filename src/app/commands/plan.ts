@@ -133,9 +133,5 @@ function withAgent<Result extends ResultEvent | undefined>(
 ): Promise<Result> {
   const options = { ...given, outputFormat: 'text' as const };
   const printer: Emit = (event) => (event.type === 'notice' ? printError(`oaw: ${event.text}`) : printProgress(event));
-  return unattended(
-    { project, agent: new AgentFactory(project, options), options, printer, signal: interruption() },
-    conversation,
-    work,
-  );
+  return unattended({ agent: new AgentFactory(project, options), printer, signal: interruption() }, conversation, work);
 }

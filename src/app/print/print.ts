@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { AnswerShape } from '../../agent/answer-shape.ts';
 import type { Emit, ResultEvent, Status } from '../../agent/events.ts';
 import { messageOf, UsageFailure } from '../../services/errors.ts';
 import { AgentFactory } from '../agent-factory.ts';
+import { unstarted } from '../headless.ts';
 import type { Options } from '../options.ts';
 import { folderFor, openProject } from '../project.ts';
 import { EXIT, interruption } from '../stdio.ts';
 import { readPipedInput } from './piped-input.ts';
 import { createPrinter } from './printers.ts';
+import { readShape } from './schema-option.ts';
 import { unattended } from './unattended.ts';
 
 export const EXIT_CODES: Record<Status, number> = {
@@ -22,11 +25,12 @@ interface Request {
   folder: string;
   typed: string;
   text: string;
+  shape?: AnswerShape;
 }
 
 /** `oaw --print`: one turn, with nobody to ask. Gives the exit status. */
 export async function runPrint(operand: string | undefined, options: Options): Promise<number> {
-  const printer = createPrinter(options.outputFormat);
+  const printer = createPrinter(options.outputFormat, process.stdout.isTTY && !options.jsonSchema);
   let signal: AbortSignal | undefined;
   try {
     const request = await readRequest(operand, options);
@@ -38,8 +42,7 @@ export async function runPrint(operand: string | undefined, options: Options): P
     const status = signal?.aborted ? 'interrupted' : 'error';
     const text = status === 'error' ? messageOf(error) : '';
     if (text) printer({ type: 'notice', level: 'error', text });
-    const usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
-    printer({ type: 'result', status, text, conversation: '', usage, durationMs: Math.round(performance.now()) });
+    printer(unstarted(status, text));
     return EXIT_CODES[status];
   }
 }
@@ -54,13 +57,13 @@ async function readRequest(operand: string | undefined, options: Options): Promi
   const typed = (given ?? operand ?? '').trim();
   const text = [typed, await readPipedInput(typed !== '')].filter((part) => part.trim()).join('\n\n');
   if (!text) throw new UsageFailure('--print needs a prompt, as an argument or on standard input.');
-  return { folder, typed, text };
+  return { folder, typed, text, shape: await readShape(options.jsonSchema) };
 }
 
 async function runTurn(request: Request, options: Options, printer: Emit, signal: AbortSignal): Promise<ResultEvent> {
   const project = openProject(request.folder);
   const agent = new AgentFactory(project, options);
-  const result = await unattended({ project, agent, options, printer, signal }, agent.requestedId(), (conversation) =>
+  const result = await unattended({ agent, printer, signal }, agent.requestedId(), (conversation) =>
     conversation.send(request),
   );
   printer(result);

@@ -10,8 +10,8 @@ import { print, printError, printJson } from '../stdio.ts';
 /** Events that matter only to the history or the screen. */
 const INTERNAL = new Set<AgentEvent['type']>(['user', 'reply', 'correction', 'compaction', 'phase']);
 
-export function createPrinter(format: OutputFormat): Emit {
-  const printResults = format === 'text' ? textPrinter() : jsonPrinter(format);
+export function createPrinter(format: OutputFormat, isWatched = process.stdout.isTTY): Emit {
+  const printResults = format === 'text' ? textPrinter(isWatched) : jsonPrinter(format);
   return (event) => {
     printResults(event);
     if (event.type === 'notice' && (event.level !== 'info' || format === 'text')) printError(`oaw: ${event.text}`);
@@ -21,13 +21,13 @@ export function createPrinter(format: OutputFormat): Emit {
 function jsonPrinter(format: OutputFormat): Emit {
   return (event) => {
     if (format === 'json' ? event.type !== 'result' : INTERNAL.has(event.type)) return;
-    printJson(event.type === 'tool_result' ? { ...event, seen: undefined } : event);
+    printJson({ ...event, seen: undefined, change: undefined });
   };
 }
 
 /** A person watches the reply arrive; a pipe or file gets the final answer alone. */
-function textPrinter(): Emit {
-  if (!process.stdout.isTTY) {
+function textPrinter(isWatched: boolean): Emit {
+  if (!isWatched) {
     return (event) => {
       printProgress(event);
       if (event.type === 'result' && event.status !== 'error' && event.text) print(event.text);

@@ -1,7 +1,7 @@
 import { editExternally } from '../../services/desktop/desktop.ts';
 import { messageOf } from '../../services/errors.ts';
 import { MODEL_SETTINGS, modelKey } from '../../services/settings/schema.ts';
-import { requireSetting, type SettingEntry, shownValue } from '../../services/settings/settings.ts';
+import { listedValue, requireSetting, type SettingEntry, shownValue } from '../../services/settings/settings.ts';
 import { rank } from '../../services/text/rank.ts';
 import type { Picture } from '../terminal/canvas.tsx';
 import type { Point } from '../terminal/grid.ts';
@@ -26,6 +26,7 @@ export class SettingsView implements View {
     filterSettings: () => this.list.startFilter(),
     resetSetting: () => this.change((editor) => this.list.selected && editor.reset(this.list.selected)),
     editPolicies: () => this.change(() => this.editPolicies()),
+    settingsKey: () => this.host.run('enterKey'),
     bindKey: () => this.change((editor) => editor.bindKey()),
     editSettingsFile: () => this.change(() => this.editFile()),
   };
@@ -87,7 +88,10 @@ export class SettingsView implements View {
     const override = this.project.overrides().get(key);
     const column = Math.floor(width * 0.4);
     const style = override || source !== 'default' ? theme.accent : theme.faint;
-    const shown = label(shownValue(override?.value ?? value ?? '-'), style === theme.faint ? theme.plain : style);
+    const shown = label(
+      shownValue(override?.value ?? listedValue(key, value) ?? '-'),
+      style === theme.faint ? theme.plain : style,
+    );
     const left = [...spread([label(` ${key}`)], [], column), span(' '), shown];
     return spread(left, truncate([span(`${override?.source ?? source} `, style)], column), width);
   }
@@ -97,7 +101,7 @@ export class SettingsView implements View {
     if (!key) return [];
     const { about, takes, fallback } = requireSetting(key);
     const override = this.project.overrides().get(key);
-    const shown = (value: unknown) => (value === undefined ? 'not set' : shownValue(value));
+    const shown = (value: unknown) => (value === undefined ? 'not set' : shownValue(listedValue(key, value)));
     const { global, project } = this.project.settings.layers(key);
     return [
       ...noteLines(`${about}.`, width, theme.strong),

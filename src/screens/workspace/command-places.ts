@@ -42,6 +42,8 @@ export const OVER_PAGES = new Set<CommandId>([
   'showHome',
   'showSettings',
   'clone',
+  'enterKey',
+  'mcp',
   'bidi',
   'saveCopied',
   'cancel',

@@ -7,6 +7,7 @@ import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { Subject } from '../../services/index/views/view.ts';
+import type { McpServers } from '../../services/mcp/servers.ts';
 import type { ProjectMemory } from '../../services/memory/project-memory.ts';
 import type { ModelChooser } from '../../services/models/model-chooser.ts';
 import type { Model } from '../../services/models/types.ts';
@@ -19,6 +20,7 @@ import { GitPane } from '../git/git-pane.ts';
 import { chatHandlers } from './chat/chat-commands.ts';
 import { Chats, type ConversationSource } from './chat/chats.ts';
 import { MessageActions } from './chat/message-actions.ts';
+import { Voice } from './chat/voice.ts';
 import type { Handlers, PageScope, Scope } from './commands.ts';
 import { AgentFollower } from './editor/agent-follower.ts';
 import { EditorPane } from './editor/editor-pane.ts';
@@ -55,6 +57,7 @@ export interface OpenedProject extends Project {
   checkpoints: Checkpoints;
   memory: ProjectMemory;
   trust: Trust;
+  mcp: McpServers;
   settings: Settings;
   state: ProjectState;
   chooser: ModelChooser;
@@ -74,6 +77,8 @@ interface Remembered {
 }
 
 const STATE_KEY = 'workspace';
+/** Start-up comes first. */
+const MCP_DELAY_MS = 200;
 const REMEMBER_QUIET_MS = 1000;
 
 /** The panes of one project, joined together. It keeps running while another project is on screen. */
@@ -89,6 +94,7 @@ export class ProjectSpace {
   readonly memory: MemoryCommands;
   readonly skills: SkillCommands;
   readonly chats: Chats;
+  readonly voice: Voice;
   readonly models: ModelActions;
   readonly sidebar: Sidebar;
   readonly git: GitPane;
@@ -111,6 +117,7 @@ export class ProjectSpace {
   ) {
     const { display } = host;
     const { settings, state, conversations } = project;
+    const { background } = conversations;
     this.remembered = state.get(STATE_KEY) ?? {};
     this.layout = new Layout(settings.get('layout'), structuredClone(this.remembered.layout), () => display.relayout());
     this.files = new ProjectFiles(project.folder, project.index, project.checkpoints, display.invalidate);
@@ -164,6 +171,7 @@ export class ProjectSpace {
     const setup = new SetupPanel(this.connection, this.models, host.attempt);
     this.chats = new Chats(conversations, this.connection, setup, neighbours, host, project.firstConversation);
 
+    this.voice = new Voice(project, this.chats, host);
     this.planTab = new PlanTab(conversations.plans, project.folder, this.tabs, this.chats, host);
 
     const aroundMemory = {
@@ -236,7 +244,7 @@ export class ProjectSpace {
         this.connection,
         () => this.chats.session,
         this.indexing,
-        () => conversations.background.running.length,
+        () => this.voice.state ?? (background.running.length ? `${background.running.length} in the background` : ''),
         display.invalidate,
       ),
     };
@@ -258,6 +266,7 @@ export class ProjectSpace {
     void this.connection.connect();
     this.indexing.start();
     this.memory.start();
+    setTimeout(() => this.startMcp(), MCP_DELAY_MS);
     const unsaved = await this.tabs.restore(this.remembered.tabs);
     if (this.planTab.unfinished) this.chats.tell('info', `A plan is unfinished: ${hintFor('showPlan')}`);
     if (unsaved.length) this.host.toast(`Unsaved work was restored: ${unsaved.join(', ')}`);
@@ -277,6 +286,7 @@ export class ProjectSpace {
     this.close();
     this.files.close();
     this.project.index.close();
+    this.project.mcp.close();
     void this.project.conversations.background.stopAll();
   }
 
@@ -287,7 +297,11 @@ export class ProjectSpace {
     this.project.reconfigure();
     this.layout.arrangement = settings.get('layout');
     this.chats.pane.transcript.forgetDrawings();
-    if (/^(provider|ollama\.|openai\.|models\.|$)/.test(key)) void this.connection.connect();
+    if (/^(provider|profile|ollama\.|openai\.|anthropic\.|models\.|$)/.test(key)) void this.connection.connect();
+  }
+
+  private async startMcp(): Promise<void> {
+    for (const trouble of await this.project.mcp.learn('all')) this.chats.session.notify('warning', trouble);
   }
 
   private followAgent(event: AgentEvent | undefined, onScreen: boolean): void {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { NoticeLevel } from '../../agent/events.ts';
 import { toRedo, turnToUndo } from '../../services/checkpoints/choosing.ts';
 import { codeOf, Failure, messageOf } from '../../services/errors.ts';
 import { cloneOnScreen } from '../git/remote-dialogs.ts';
@@ -17,6 +18,7 @@ import { findFile, findText, type Place } from './finders.ts';
 import { commandById, commandForKey, hintFor } from './keymap.ts';
 import { Footer } from './layout/footer.ts';
 import { workspaceView } from './layout/workspace-view.tsx';
+import { showMcpServers } from './mcp-dialog.ts';
 import type { Host, Pane, PaneId } from './pane.ts';
 import type { OpenedProject, ProjectSpace } from './project-space.ts';
 import type { SidebarTab } from './sidebar/sidebar.ts';
@@ -81,8 +83,7 @@ export class Workspace implements Host {
       await outcome;
     } catch (error) {
       if (!(error instanceof Failure) && codeOf(error) === undefined) throw error;
-      if (this.isChatInUse) this.space.chats.tell('error', messageOf(error));
-      else this.toast(messageOf(error));
+      this.report(messageOf(error), 'error');
     }
     this.display.drawSoon();
   };
@@ -125,6 +126,11 @@ export class Workspace implements Host {
 
   private get isChatInUse(): boolean {
     return !this.pages.top && this.space.layout.focused === 'chat';
+  }
+
+  private report(text: string | undefined, level: NoticeLevel = 'info'): void {
+    if (text && this.isChatInUse) this.space.chats.tell(level, text);
+    else if (text) this.toast(text);
   }
 
   private onKey(key: Key): unknown {
@@ -185,6 +191,11 @@ export class Workspace implements Host {
       nextMode: (name) => setMode(this.space.chats, name, display),
       model: (name) => this.space.models.chooseModel(name),
       endpoint: () => this.space.models.enterEndpoint(),
+      profile: (name) => this.space.models.chooseProfile(name),
+      enterKey: async () => this.report(await this.space.models.enterKey()),
+      mcp: () => showMcpServers(display, this.space.project.mcp),
+      dictate: () => this.space.voice.dictate(),
+      speak: () => this.space.voice.speak(),
       pull: (name) => this.space.models.pull(name),
       embed: () => this.space.indexing.pullModel(),
       think: (level) => this.space.models.setThinking(level),

@@ -1,7 +1,7 @@
 // The programs of the user's own machine: clipboard, browser and text editor.
 import { pathToFileURL } from 'node:url';
 import { Failure } from '../errors.ts';
-import { findProgram } from '../processes/find-program.ts';
+import { findCommand, findProgram } from '../processes/find-program.ts';
 import { runAttached, startDetached } from '../processes/run.ts';
 
 type Launcher = [program: string, ...args: string[]];
@@ -42,7 +42,7 @@ export function editExternally(file: string, cwd: string): void {
   // The variable may hold options, so a shell reads it. The file's name stays an argument.
   const [name = '', ...options] = editor.match(/"[^"]+"|\S+/g)?.map((word) => word.replaceAll('"', '')) ?? [];
   const status = windows
-    ? runAttached(findProgram(name) ?? name, [...options, file], cwd)
+    ? runAttached(findCommand(name) ?? name, [...options, file], cwd)
     : runAttached('/bin/sh', ['-c', `${editor} "$1"`, 'sh', file], cwd);
   if (status === 127) throw new Failure(`The editor "${editor}" was not found. Set EDITOR.`);
 }

@@ -2,6 +2,7 @@ import { Failure } from '../errors.ts';
 import { runProgram } from '../processes/run.ts';
 import { SKIPPED_FOLDERS } from './ignore-rules.ts';
 import type { ProjectFolder, ProjectPath } from './project-folder.ts';
+import { ripgrepPath } from './ripgrep.ts';
 
 export interface Match {
   file: string;
@@ -70,11 +71,10 @@ export function formatMatch({ file, line, text }: Match): string {
 export class PatternFailure extends Failure {}
 
 async function ripgrep(folder: ProjectFolder, args: string[], limit: number, signal?: AbortSignal) {
-  const { rgPath } = await import('@vscode/ripgrep');
   const full = new AbortController();
   let output = '';
   let errors = '';
-  const exit = await runProgram(rgPath, [...WALK_OPTIONS, ...args], {
+  const exit = await runProgram(ripgrepPath(), [...WALK_OPTIONS, ...args], {
     cwd: folder.root,
     timeoutMs: TIME_LIMIT_MS,
     signal: signal ? AbortSignal.any([signal, full.signal]) : full.signal,

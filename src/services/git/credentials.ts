@@ -1,7 +1,7 @@
 // How Git signs in to a remote. A token goes into the environment of that one process, and nowhere else.
 import fs from 'node:fs';
 import { Failure, messageOf } from '../errors.ts';
-import { isLoopback } from '../models/address.ts';
+import { isLoopback } from '../http/address.ts';
 import { quoted } from '../text/quoting.ts';
 import { type Git, GitFailure, type GitOptions } from './git.ts';
 

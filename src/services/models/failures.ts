@@ -1,8 +1,9 @@
 // Turns what a model server or its client throws into a message that says what happened and what to do.
-import { codeOf, Failure, messageOf } from '../errors.ts';
+import { codeOf, Failure, messageOf, rootCause } from '../errors.ts';
+import { shownUrl } from '../http/address.ts';
+import { HttpError } from '../http/http.ts';
+import { proxyFor } from '../http/proxy.ts';
 import { oneLine } from '../text/wording.ts';
-import { shownUrl } from './address.ts';
-import { HttpError } from './http.ts';
 import type { ModelServer } from './types.ts';
 
 export type FailureKind =
@@ -39,17 +40,20 @@ const OUT_OF_MEMORY =
 const NO_TOOLS = /does not support tools|enable-auto-tool-choice|requires --jinja/i;
 const BAD_CALL =
   /(error parsing|failed to parse) tool call|XML syntax error|tool ['"].*['"] not found|tool_use_failed/i;
-const NO_MODEL = /model\b.*(not found|does not exist)|model_not_found|DeploymentNotFound/i;
+const NO_MODEL = /model\b.*(not found|does not exist)|model_not_found|^model: .* not_found_error|DeploymentNotFound/i;
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|ETIMEDOUT|EAI_AGAIN)$/;
+const UNTRUSTED = /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/;
 
 export function explainFailure(thrown: unknown, server: ModelServer, model = ''): ModelFailure {
   if (thrown instanceof ModelFailure) return thrown;
+  // Such as a sign-in that has ended, whose message says it all.
+  if (thrown instanceof Failure) return new ModelFailure('other', thrown.message);
   const error = rootCause(thrown);
   const said = oneLine(messageOf(error), 400);
   const status = error instanceof HttpError ? error.status : 0;
   const code = codeOf(error) ?? '';
   const ollama = server.provider === 'ollama';
-  const where = `${ollama ? 'Ollama' : 'the server'} at ${shownUrl(server.url)}`;
+  const where = `${ollama ? 'Ollama' : 'the server'} at ${shownUrl(server.url)}${proxyFor(server.url) ? ' through the proxy' : ''}`;
   const retryAfterMs = error instanceof HttpError ? error.retryAfterMs : undefined;
 
   // First, as these quote what the model wrote, which could match anything below.
@@ -59,8 +63,16 @@ export function explainFailure(thrown: unknown, server: ModelServer, model = '')
     return new ModelFailure('unreachable', `Cannot reach ${where} (${code || said}). ${advice}, or check the address.`);
   }
   if (status === 401 || status === 403) {
-    const advice = ollama ? 'For a cloud model, run `ollama signin`.' : 'Set OAW_API_KEY to a valid key.';
+    const advice = ollama
+      ? 'For a cloud model, run `ollama signin`.'
+      : 'Enter a valid one with `oaw auth`, or set OAW_API_KEY.';
     return new ModelFailure('bad-key', `The API key was refused by ${where} (${status}: ${said}). ${advice}`);
+  }
+  if (status === 407)
+    return new ModelFailure('other', 'The proxy wants a user name and password. Put them into its variable.');
+  if (UNTRUSTED.test(code)) {
+    const advice = "If your company signs its own, name its authority's file in NODE_EXTRA_CA_CERTS.";
+    return new ModelFailure('unreachable', `The certificate of ${where} is not trusted: ${said}. ${advice}`);
   }
   if (status === 429) {
     const kind = /insufficient_quota/.test(said) ? 'other' : 'transient';
@@ -86,14 +98,10 @@ export function explainFailure(thrown: unknown, server: ModelServer, model = '')
       `The reply from ${where} was cut short. Try again, or check the server's log.`,
     );
   }
-  if (status === 408 || status >= 500) {
+  if (status === 408 || status >= 500 || /^overloaded/i.test(said)) {
     const advice = "Try again, or check the server's log.";
-    return new ModelFailure('transient', `Error ${status} from ${where}: ${said}. ${advice}`, retryAfterMs);
+    return new ModelFailure('transient', `Error ${status || 529} from ${where}: ${said}. ${advice}`, retryAfterMs);
   }
   const advice = status ? 'Check the address and the provider.' : "Try again, or check the server's log.";
   return new ModelFailure('other', `Error${status ? ` ${status}` : ''} from ${where}: ${said}. ${advice}`);
-}
-
-function rootCause(error: unknown): unknown {
-  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }

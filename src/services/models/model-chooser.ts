@@ -1,61 +1,74 @@
-import { messageOf, UsageFailure } from '../errors.ts';
-import type { KeyStore } from '../settings/keys.ts';
+import { type Credentials, keyCredential } from '../auth/credentials.ts';
+import { Failure, messageOf, UsageFailure } from '../errors.ts';
+import { ollamaUrl, shownUrl } from '../http/address.ts';
 import { type ModelSettings, modelKey, type Provider } from '../settings/schema.ts';
 import type { Settings } from '../settings/settings.ts';
-import { ollamaUrl, openAiUrl, shownUrl } from './address.ts';
 import { ModelFailure } from './failures.ts';
 import { isCloudName } from './names.ts';
 import type { OllamaServer } from './ollama.ts';
+import { Profiles } from './profiles.ts';
 import { bestModel, canChat, suggestedModels } from './ranking.ts';
+import { createServer, urlFor } from './servers.ts';
 import type { Model, ModelServer } from './types.ts';
 
 /** What the command line and the environment say, over the settings. */
 export interface ModelOverrides {
+  profile?: string;
   provider?: Provider;
   baseUrl?: string;
   ollamaHost?: string;
-  key?: string;
   model?: string;
   contextWindow?: number;
 }
 
 /** Decides which server and model to use, and remembers the user's choices. */
 export class ModelChooser {
+  readonly profiles: Profiles;
+
   constructor(
     private readonly settings: Settings,
-    private readonly keys: KeyStore,
+    readonly credentials: Credentials,
     private overrides: ModelOverrides,
-  ) {}
+  ) {
+    this.profiles = new Profiles(settings);
+  }
+
+  /** The one in the settings gives way to a server that is named for this run. */
+  get profile(): string | undefined {
+    const { profile, provider, baseUrl } = this.overrides;
+    return profile ?? (provider || baseUrl ? undefined : this.settings.get('profile'));
+  }
 
   get provider(): Provider {
-    return this.overrides.provider ?? this.settings.get('provider');
+    const { profile } = this;
+    return this.overrides.provider ?? (profile ? this.profiles.providerOf(profile) : this.settings.get('provider'));
   }
 
   /** The name to show before the server has been asked anything. */
   get expectedName(): string | undefined {
-    return this.overrides.model ?? this.settings.get(`${this.provider}.model`);
+    return this.overrides.model ?? (this.settings.entry(this.keyOf('model')).value as string | undefined);
+  }
+
+  get url(): string {
+    const { provider, profile, overrides } = this;
+    if (profile) this.profiles.require(profile);
+    const usual = provider === 'ollama' && !profile ? overrides.ollamaHost : undefined;
+    const address = overrides.baseUrl ?? usual ?? this.settings.entry(this.keyOf('baseUrl')).value;
+    if (typeof address !== 'string')
+      throw new UsageFailure(
+        `The ${provider} provider needs an address. Give --base-url, or set ${this.keyOf('baseUrl')}.`,
+      );
+    return urlFor(provider, address);
   }
 
   async server(): Promise<ModelServer> {
-    if (this.provider === 'ollama') return this.ollama();
-    const { baseUrl, key } = this.overrides;
-    const address = baseUrl ?? this.settings.get('openai.baseUrl');
-    if (!address)
-      throw new UsageFailure('The openai provider needs an address. Give --base-url, or set openai.baseUrl.');
-    const { OpenAiServer } = await import('./openai.ts');
-    const url = openAiUrl(address);
-    return new OpenAiServer(url, key ?? this.keys.get(url));
+    return this.serverAt(this.provider, this.url);
   }
 
   /** The Ollama that is configured, whichever provider serves the chat. */
   async ollama(): Promise<OllamaServer> {
-    const { OllamaServer } = await import('./ollama.ts');
-    const { ollamaHost, key } = this.overrides;
-    const baseUrl = this.provider === 'ollama' ? this.overrides.baseUrl : undefined;
-    const url = ollamaUrl(baseUrl ?? ollamaHost ?? this.settings.get('ollama.baseUrl'));
-    // A key in the environment was given for the address beside it, not for the usual Ollama.
-    const ownKey = baseUrl ? key : undefined;
-    return new OllamaServer(url, this.settings.get('ollama.keepAlive'), ownKey ?? this.keys.get(url));
+    const usual = () => ollamaUrl(this.overrides.ollamaHost ?? this.settings.get('ollama.baseUrl'));
+    return (await this.serverAt('ollama', this.provider === 'ollama' ? this.url : usual())) as OllamaServer;
   }
 
   /** The model that was asked for; else the last one used; else the best one installed. */
@@ -77,7 +90,7 @@ export class ModelChooser {
     // A remote endpoint is itself the user's choice; an Ollama mixes cloud models with local ones.
     const mixedIn = this.provider === 'ollama' ? model.cloud : isCloudName(model.name);
     try {
-      if (!mixedIn) this.settings.remember(`${this.provider}.model`, model.name);
+      if (!mixedIn) this.settings.remember(this.keyOf('model'), model.name);
       if (contextWindow) this.settings.remember(modelKey(model.name, 'contextWindow'), contextWindow);
     } catch (error) {
       warn(`The model could not be remembered: ${messageOf(error)}`);
@@ -87,7 +100,7 @@ export class ModelChooser {
   async choose(name: string): Promise<Model> {
     const model = await (await this.server()).open(name, this.settings.forModel(name));
     this.overrides = { ...this.overrides, model: name, contextWindow: undefined };
-    this.settings.remember(`${this.provider}.model`, name);
+    this.settings.remember(this.keyOf('model'), name);
     return model;
   }
 
@@ -98,12 +111,46 @@ export class ModelChooser {
     return this.openOn(model.server, model.name);
   }
 
-  useEndpoint(provider: Provider, address: string, key?: string): void {
-    const url = provider === 'ollama' ? ollamaUrl(address) : openAiUrl(address);
-    if (key) this.keys.set(url, key);
+  useEndpoint(provider: Provider, address: string): void {
+    this.settings.remember(`${provider}.baseUrl`, urlFor(provider, address));
     this.settings.remember('provider', provider);
-    this.settings.remember(`${provider}.baseUrl`, url);
+    this.useProfile(undefined);
+  }
+
+  useProfile(name: string | undefined): void {
+    if (name) this.profiles.require(name);
+    this.settings.remember('profile', name);
     this.overrides = {};
+  }
+
+  /** Keeps a key that the server does not refuse. Gives a report. */
+  async adoptKey(key: string, provider = this.provider, url = this.url): Promise<string> {
+    const credential = keyCredential(key);
+    await credential.secret();
+    const { checkCredential } = await import('./key-check.ts');
+    const server = await createServer(provider, url, this.settings.get('ollama.keepAlive'), credential);
+    const isCurrent = provider === this.provider && this.hasUrl(url);
+    const isChecked = await checkCredential(server, isCurrent ? this.expectedName : undefined).catch((error) => {
+      throw new Failure(`The key was not kept. ${messageOf(error).replace(/ Enter a valid one.*/, '')}`);
+    });
+    const verdict = isChecked ? 'accepts the key' : 'offers no way to check the key';
+    return `${shownUrl(url)} ${verdict}. ${await this.credentials.keep(url, key)}`;
+  }
+
+  private hasUrl(url: string): boolean {
+    try {
+      return this.url === url;
+    } catch {
+      return false;
+    }
+  }
+
+  private keyOf(field: 'baseUrl' | 'model'): string {
+    return this.profile ? `profiles.${this.profile}.${field}` : `${this.provider}.${field}`;
+  }
+
+  private serverAt(provider: Provider, url: string): Promise<ModelServer> {
+    return createServer(provider, url, this.settings.get('ollama.keepAlive'), this.credentials.for(url));
   }
 
   private openOn(server: ModelServer, name: string, signal?: AbortSignal): Promise<Model> {

@@ -1,10 +1,11 @@
 import { Ollama, type ChatRequest as OllamaRequest, type ShowResponse } from 'ollama/browser';
+import { isOwnNetwork } from '../http/address.ts';
+import { type Credential, Endpoint } from '../http/endpoint.ts';
+import { lookupSignal, toResponse } from '../http/http.ts';
 import type { ModelSettings } from '../settings/schema.ts';
-import { isOwnNetwork } from './address.ts';
 import { explainFailure, ModelFailure } from './failures.ts';
-import { fetchUntil, lookupSignal } from './http.ts';
 import { isCloudName, isSameModel } from './names.ts';
-import { samplingOptions } from './sampling.ts';
+import { asFunctions, samplingOptions } from './request-parts.ts';
 import {
   type ChatRequest,
   DEFAULT_WINDOW,
@@ -13,6 +14,7 @@ import {
   type Model,
   type ModelServer,
   type ReplyPart,
+  replyLimit,
 } from './types.ts';
 
 export interface PullProgress {
@@ -21,22 +23,26 @@ export interface PullProgress {
   total: number;
 }
 
-const MAX_REPLY_TOKENS = 16_384;
-
 export class OllamaServer implements ModelServer {
   readonly provider = 'ollama';
   readonly local: boolean;
+  private readonly endpoint: Endpoint;
 
   constructor(
     readonly url: string,
     private readonly keepAlive: string | number,
-    private readonly key?: string,
+    credential?: Credential,
   ) {
+    this.endpoint = new Endpoint(url, credential);
     this.local = isOwnNetwork(url);
   }
 
   async version(): Promise<string> {
     return (await this.lookUp((client) => client.version())).version;
+  }
+
+  probe(signal?: AbortSignal): Promise<unknown> {
+    return this.installed(signal);
   }
 
   async list(signal?: AbortSignal): Promise<ListedModel[]> {
@@ -77,7 +83,9 @@ export class OllamaServer implements ModelServer {
     const body = {
       model: model.name,
       messages: request.messages.map(toOllamaMessage),
-      tools: request.tools.length ? request.tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
+      // Held to a format, a model could not call them.
+      tools: request.format ? undefined : asFunctions(request.tools),
+      format: request.format,
       think: thinkOption(model),
       keep_alive: this.keepAlive,
       // Without these two, Ollama drops the oldest messages silently.
@@ -87,7 +95,7 @@ export class OllamaServer implements ModelServer {
         ...samplingOptions(model.settings),
         num_ctx: model.window,
         // Calls are not streamed, so only the server can stop one that never ends.
-        num_predict: request.maxTokens ?? Math.min(MAX_REPLY_TOKENS, Math.floor(model.window / 2)),
+        num_predict: request.maxTokens ?? replyLimit(model),
       },
     };
     for await (const chunk of await this.client(signal).chat({ ...(body as OllamaRequest), stream: true })) {
@@ -165,8 +173,9 @@ export class OllamaServer implements ModelServer {
 
   /** One client a request, since its own `abort` does nothing until the first byte arrives. */
   private client(signal: AbortSignal): Ollama {
-    const headers = this.key ? { Authorization: `Bearer ${this.key}` } : undefined;
-    return new Ollama({ host: this.url, fetch: fetchUntil(signal), headers });
+    const send = async (url: string, init: RequestInit) =>
+      toResponse(await this.endpoint.send(new URL(url).pathname, init.body as string | undefined, signal));
+    return new Ollama({ host: this.url, fetch: send as typeof fetch });
   }
 }
 

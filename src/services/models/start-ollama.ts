@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../errors.ts';
+import { isLoopback } from '../http/address.ts';
 import { findProgram } from '../processes/find-program.ts';
 import { startDetached } from '../processes/run.ts';
-import { isLoopback } from './address.ts';
 import type { OllamaServer } from './ollama.ts';
 
 const START_TIMEOUT_MS = 30_000;

@@ -11,9 +11,15 @@ export interface Image {
   base64: string;
 }
 
+/** Thinking that a server has signed. That model must get it back as it was. */
+export interface SealedThinking {
+  model: string;
+  blocks: object[];
+}
+
 export type Message =
   | { role: 'system' | 'user'; content: string; images?: Image[] }
-  | { role: 'assistant'; content: string; thinking?: string; calls: ToolCall[] }
+  | { role: 'assistant'; content: string; thinking?: string; sealed?: SealedThinking; calls: ToolCall[] }
   | { role: 'tool'; content: string; callId: string; name: string };
 
 export interface ToolSchema {
@@ -46,12 +52,14 @@ export interface TokenCounts {
 export type ReplyPart =
   | { type: 'text' | 'thinking'; text: string }
   | { type: 'call'; call: RawCall }
-  | { type: 'end'; cutOff: boolean; tokens: TokenCounts; generationMs?: number };
+  | { type: 'end'; cutOff: boolean; tokens: TokenCounts; generationMs?: number; sealed?: SealedThinking };
 
 export interface ChatRequest {
   messages: Message[];
   tools: ToolSchema[];
   maxTokens?: number;
+  /** A JSON schema to hold the reply to, where the server can. */
+  format?: object;
 }
 
 export interface ListedModel {
@@ -83,6 +91,8 @@ export interface ModelServer {
   /** On the user's own hardware, so that a request costs nothing. */
   local: boolean;
   list(signal?: AbortSignal): Promise<ListedModel[]>;
+  /** The least request that needs the credential. */
+  probe(signal?: AbortSignal): Promise<unknown>;
   open(name: string, settings: ModelSettings, signal?: AbortSignal): Promise<Model>;
   /** Ends with an `end` part, or throws. */
   chat(model: Model, request: ChatRequest, signal: AbortSignal): AsyncIterable<ReplyPart>;
@@ -91,3 +101,8 @@ export interface ModelServer {
 }
 
 export const DEFAULT_WINDOW = 32_768;
+const MAX_REPLY_TOKENS = 16_384;
+
+export function replyLimit({ window }: Model): number {
+  return Math.min(MAX_REPLY_TOKENS, Math.floor(window / 2));
+}

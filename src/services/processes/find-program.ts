@@ -24,6 +24,12 @@ export function findProgram(name: string, withProjects = false): string | undefi
   return folder && path.resolve(folder, file);
 }
 
+/** A program that the user has named, which on Windows may be a batch file. */
+export function findCommand(name: string, withProjects = false): string | undefined {
+  const endings = process.platform === 'win32' && !/\.(exe|cmd|bat)$/i.test(name) ? ['.exe', '.cmd', '.bat'] : [''];
+  return endings.map((ending) => findProgram(name + ending, withProjects)).find(Boolean);
+}
+
 /** By any way there, as a link may lead into the project or out of it. */
 function isInProject(folder: string): boolean {
   const real = fs.existsSync(folder) ? fs.realpathSync(folder) : folder;

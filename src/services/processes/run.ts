@@ -1,7 +1,8 @@
 // The one place that starts processes.
-import { spawn, spawnSync } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import type { IPty } from '@lydell/node-pty';
+import { launchOf } from './batch.ts';
 import { killTree } from './kill-tree.ts';
 
 export interface RunOptions {
@@ -18,6 +19,8 @@ export interface RunOptions {
   input?: Buffer | string;
   /** It is asked to stop before it is killed, so that it can remove its locks, and the daemons that it starts may stay. */
   isGentle?: boolean;
+  /** For `runWatched`, which otherwise joins errors to the output. */
+  keepsErrorsApart?: boolean;
 }
 
 interface Extras {
@@ -49,7 +52,8 @@ process.on('exit', () => {
  */
 export async function runProgram(program: string, args: string[], options: RunOptions): Promise<Exit> {
   options.signal?.throwIfAborted();
-  const child = spawn(program, args, {
+  const launch = launchOf(program, args);
+  const child = spawn(launch.program, launch.args, {
     cwd: options.cwd,
     // Nobody can answer a prompt.
     env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...options.env },
@@ -61,7 +65,7 @@ export async function runProgram(program: string, args: string[], options: RunOp
     ],
     detached: !WINDOWS,
     windowsHide: true,
-    windowsVerbatimArguments: options.verbatim,
+    windowsVerbatimArguments: options.verbatim || launch.verbatim,
   });
   await once(child, 'spawn');
   const pid = child.pid as number;
@@ -100,6 +104,22 @@ export async function runProgram(program: string, args: string[], options: RunOp
   return { code, signal, timedOut };
 }
 
+/** Starts a program to talk to, which ends with oaw. On POSIX it has descriptor 3, as with `runProgram`. */
+export function startPiped(program: string, args: string[], cwd: string, env: Record<string, string>) {
+  const launch = launchOf(program, args);
+  const child = spawn(launch.program, launch.args, {
+    cwd,
+    env: { ...childEnvironment(), ...env },
+    stdio: ['pipe', 'pipe', 'pipe', ...(WINDOWS ? [] : ['pipe' as const])],
+    detached: !WINDOWS,
+    windowsHide: true,
+    windowsVerbatimArguments: launch.verbatim,
+  });
+  const { pid = 0 } = child;
+  if (pid) running.set(pid, 'SIGKILL');
+  return child.on('exit', () => running.delete(pid)) as ChildProcessWithoutNullStreams;
+}
+
 /** Starts a program that may outlive oaw, such as a server or the clipboard's owner. */
 export async function startDetached(program: string, args: string[], { env, input }: Extras = {}): Promise<void> {
   const child = spawn(program, args, {
@@ -115,7 +135,9 @@ export async function startDetached(program: string, args: string[], { env, inpu
 
 /** Lends the terminal to a program until it exits. */
 export function runAttached(program: string, args: string[], cwd: string): number | null {
-  const { error, status } = spawnSync(program, args, { cwd, env: childEnvironment(), stdio: 'inherit' });
+  const launch = launchOf(program, args);
+  const options = { cwd, env: childEnvironment(), windowsVerbatimArguments: launch.verbatim };
+  const { error, status } = spawnSync(launch.program, launch.args, { ...options, stdio: 'inherit' });
   if (error) throw error;
   return status;
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { Failure } from '../errors.ts';
 import { findProgram } from './find-program.ts';
-import { type Exit, type RunOptions, runProgram } from './run.ts';
+import { type Exit, type RunOptions, runProgram, startPiped } from './run.ts';
 
 export type ShellSyntax = 'sh' | 'powershell' | 'cmd';
 
@@ -23,8 +23,8 @@ const SYNTAX: Record<ShellName, ShellSyntax> = {
   cmd: 'cmd',
 };
 
-/** Kills the process group once oaw's pipe closes, then becomes the program, with errors and output in one stream. */
-const WATCHDOG = '( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&- 2>&1';
+/** Kills the process group once oaw's pipe closes, then becomes the program. */
+const WATCHDOG = '( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
 export function findShell(choice: ShellName | 'auto'): Shell {
   const usual: ShellName[] = process.platform === 'win32' ? ['pwsh', 'powershell', 'cmd'] : ['bash', 'sh'];
@@ -44,7 +44,14 @@ export function shellArgv(shell: Shell, command: string): string[] {
 /** Runs a program that ends when oaw does, however that ends. The watchdog passes the arguments on unread. */
 export function runWatched([program = '', ...args]: string[], options: RunOptions): Promise<Exit> {
   if (process.platform === 'win32') return runProgram(program, args, options);
-  return runProgram('/bin/sh', ['-c', WATCHDOG, 'sh', program, ...args], options);
+  const script = options.keepsErrorsApart ? WATCHDOG : `${WATCHDOG} 2>&1`;
+  return runProgram('/bin/sh', ['-c', script, 'sh', program, ...args], options);
+}
+
+/** The same, for a program to talk to. */
+export function startWatched(argv: string[], cwd: string, env: Record<string, string>) {
+  const [program = '', ...args] = process.platform === 'win32' ? argv : ['/bin/sh', '-c', WATCHDOG, 'sh', ...argv];
+  return startPiped(program, args, cwd, env);
 }
 
 function shellArguments(syntax: ShellSyntax, command: string): string[] {

@@ -23,8 +23,8 @@ export function readJsonObject(file: string): Record<string, unknown> {
   return parsed;
 }
 
-export function writeJsonObject(file: string, value: Record<string, unknown>): void {
-  writeAtomically(file, `${JSON.stringify(value, null, 2)}\n`, 0o600);
+export function writeJsonObject(file: string, value: Record<string, unknown>, mode?: number): void {
+  writeAtomically(file, `${JSON.stringify(value, null, 2)}\n`, 0o600, mode);
 }
 
 /** The line of a key, whether it is written with dots or nested. */

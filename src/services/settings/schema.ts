@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import { SHELL_NAMES } from '../processes/shell.ts';
 
-export const PROVIDERS = ['ollama', 'openai'] as const;
+export const PROVIDERS = ['ollama', 'openai', 'anthropic'] as const;
 export const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto'] as const;
 export const THINK_LEVELS = ['on', 'off', 'low', 'medium', 'high', 'max'] as const;
 export const BIDI_MODES = ['auto', 'app', 'terminal', 'off'] as const;
@@ -21,6 +21,8 @@ export interface Setting<Value = unknown> {
   choices?: string[];
   about: string;
   fallback?: Value;
+  /** Lists do not show its value. */
+  isSecret?: boolean;
 }
 
 const NAMED_KEYS =
@@ -29,6 +31,7 @@ const NAMED_KEYS =
 const KEY_NAME = new RegExp(`^(none|(?!ctrl\\+[him[]$)(ctrl\\+)?(alt\\+)?(shift\\+)?([^\\sA-Z]|${NAMED_KEYS}))$`);
 
 const text = { type: z.string().check(z.minLength(1)), takes: 'text' };
+const secret = { type: z.string(), takes: 'text', isSecret: true };
 const list = { type: z.array(text.type), takes: 'a JSON list of texts' };
 const toggle = { type: z.boolean(), takes: 'true or false', choices: ['true', 'false'] };
 const address = { type: z.string().check(z.regex(/^\S+$/)), takes: 'an address' };
@@ -51,11 +54,14 @@ function decimal(min: number, max: number) {
 
 export const SETTINGS = {
   provider: { ...oneOf(PROVIDERS), fallback: 'ollama' as const, about: 'The kind of model server' },
+  profile: { ...text, about: 'The named endpoint to use, in place of the provider' },
   'ollama.baseUrl': { ...address, fallback: 'http://127.0.0.1:11434', about: 'Where Ollama listens' },
   'ollama.model': { ...text, about: 'The Ollama model; follows the last one used' },
   'ollama.keepAlive': { ...duration, fallback: '30m', about: 'How long Ollama keeps the model loaded; -1 is for ever' },
   'openai.baseUrl': { ...address, about: 'The OpenAI-compatible endpoint' },
   'openai.model': { ...text, about: 'Its model or deployment name; follows the last one used' },
+  'anthropic.baseUrl': { ...address, fallback: 'https://api.anthropic.com', about: 'The Anthropic Messages endpoint' },
+  'anthropic.model': { ...text, about: 'Its model; follows the last one used' },
   permissionMode: { ...oneOf(PERMISSION_MODES), fallback: 'default' as const, about: 'What runs unasked' },
   'permissions.allow': { ...list, about: 'Rules for calls that run unasked' },
   'permissions.ask': { ...list, about: 'Rules for calls that always ask' },
@@ -77,6 +83,10 @@ export const SETTINGS = {
     takes: 'letters, digits, _, . and -',
     about: "A bank that a team shares. Only a project's own setting counts",
   },
+  'voice.baseUrl': { ...address, about: 'An OpenAI-compatible audio endpoint, for dictation' },
+  'voice.model': { ...text, fallback: 'whisper-1', about: 'The model that transcribes' },
+  'voice.language': { ...text, about: 'The spoken language, such as en or fa; else the server guesses' },
+  'voice.device': { ...text, about: "The microphone, as the recorder names it; else the system's own" },
   maxSteps: { ...whole(1, 10_000), fallback: 100, about: 'The most model calls in one turn' },
   tools: { ...oneOf(['core', 'all']), fallback: 'core', about: 'Send the core tools and use_tool, or every schema' },
   systemPrompt: { ...text, fallback: 'default', about: 'The system prompt, by name' },
@@ -162,20 +172,37 @@ export function modelKey(model: string, key: keyof ModelSettings): string {
   return `models.${model}.${key}`;
 }
 
-/** Set for one command, as `keys.COMMAND`. */
-const KEY_BINDING: Setting = {
-  type: z.string().check(z.regex(KEY_NAME)),
-  takes: 'a key such as ctrl+t, alt+x, f2 or none',
-  about: "The command's key",
+/** Settings that are set for a name of the user's choosing, which stands in place of NAME. */
+export const NAMED_SETTINGS: Record<string, Setting> = {
+  'keys.NAME': {
+    type: z.string().check(z.regex(KEY_NAME)),
+    takes: 'a key such as ctrl+t, alt+x, f2 or none',
+    about: "The command's key",
+  },
+  'skills.NAME': { ...oneOf(SKILL_MODES), fallback: 'auto', about: "The skill's mode" },
+  'profiles.NAME.provider': { ...oneOf(PROVIDERS), fallback: 'openai', about: "The profile's kind of server" },
+  'profiles.NAME.baseUrl': { ...address, about: 'Its address' },
+  'profiles.NAME.model': { ...text, about: 'Its model; follows the last one used' },
+  'mcpServers.NAME.command': { ...text, about: "The MCP server's program" },
+  'mcpServers.NAME.args': { type: z.array(z.string()), takes: list.takes, about: 'Its arguments' },
+  'mcpServers.NAME.env.NAME': { ...secret, about: 'One of its variables' },
+  'mcpServers.NAME.url': { ...address, about: "An HTTP server's address" },
+  'mcpServers.NAME.headers.NAME': { ...secret, about: 'A header for it' },
+  'mcpServers.NAME.type': {
+    ...oneOf(['stdio', 'http', 'sse']),
+    about: 'Needed only for sse, the older HTTP transport',
+  },
+  'mcpServers.NAME.disabled': { ...toggle, about: 'Leave the server out' },
 };
 
-/** Set for one skill, as `skills.NAME`. */
-export const SKILL_MODE = { ...oneOf(SKILL_MODES), fallback: 'auto' as const, about: "The skill's mode" };
+const NAME_PATTERNS = Object.entries(NAMED_SETTINGS).map(([key, setting]) => {
+  const name = key.startsWith('skills') ? '\\S+' : '[\\w-]+';
+  return [new RegExp(`^${key.replaceAll('.', '\\.').replaceAll('NAME', name)}$`), setting] as const;
+});
 
 export function findSetting(key: string): Setting | undefined {
-  if (/^skills\.\S+$/.test(key)) return SKILL_MODE;
-  if (/^keys\.\w+$/.test(key)) return KEY_BINDING;
   const modelOption = /^models\..+\.(\w+)$/.exec(key)?.[1];
   const table: Record<string, Setting> = modelOption ? MODEL_SETTINGS : SETTINGS;
-  return Object.hasOwn(table, modelOption ?? key) ? table[modelOption ?? key] : undefined;
+  if (Object.hasOwn(table, modelOption ?? key)) return table[modelOption ?? key];
+  return NAME_PATTERNS.find(([pattern]) => pattern.test(key))?.[1];
 }

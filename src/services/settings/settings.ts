@@ -79,6 +79,17 @@ export class Settings {
     return Object.keys({ ...SETTINGS, ...global, ...project }).map((key) => this.entry(key));
   }
 
+  /** The settings under `PREFIX.NAME`, by name and then by the rest of their keys. */
+  groups(prefix: string): Map<string, Values> {
+    const { global, project } = this.values();
+    const groups = new Map<string, Values>();
+    for (const [key, value] of Object.entries({ ...global, ...project })) {
+      const [first, name = '', ...rest] = key.split('.');
+      if (first === prefix) groups.set(name, { ...groups.get(name), [rest.join('.')]: value });
+    }
+    return groups;
+  }
+
   /** Writes one value; `undefined` removes it. A file with a mistake is left alone, unless this key is one. */
   set(key: string, value: unknown, scope: Scope): void {
     const file = this.files[scope];
@@ -114,6 +125,11 @@ export function parseSetting<Value>(setting: Setting<Value>, typed: unknown, lab
 /** As `parseSetting` takes it. */
 export function shownValue(value: unknown): string {
   return Array.isArray(value) ? JSON.stringify(value) : String(value);
+}
+
+/** For lists, which others may see. */
+export function listedValue(key: string, value: unknown): unknown {
+  return value !== undefined && requireSetting(key).isSecret ? '(hidden)' : value;
 }
 
 export function requireSetting(key: string): Setting {
@@ -168,7 +184,7 @@ function checked(file: string, stored: Values): { values: Values; mistakes: Map<
 }
 
 /** People write `{"ollama": {"model": …}}` as readily as `{"ollama.model": …}`. */
-function flatten(values: Values, prefix = ''): Values {
+export function flatten(values: Values, prefix = ''): Values {
   const entries = Object.entries(values).flatMap(([key, value]) =>
     isRecord(value) ? Object.entries(flatten(value, `${prefix}${key}.`)) : [[prefix + key, value]],
   );

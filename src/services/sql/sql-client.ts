@@ -26,8 +26,9 @@ const TIME_LIMIT_MS = 30_000;
 export async function askDatabase(request: SqlRequest, timeoutMs: number, signal?: AbortSignal): Promise<SqlAnswer> {
   let output = '';
   const limit = Math.min(timeoutMs, TIME_LIMIT_MS);
-  const { timedOut } = await runWatched([process.execPath, '--no-warnings', codePath('sql-process')], {
+  const { timedOut } = await runWatched([process.execPath, codePath('sql-process')], {
     cwd: path.dirname(request.file),
+    env: { NODE_NO_WARNINGS: '1' },
     timeoutMs: limit,
     signal,
     input: JSON.stringify(request),

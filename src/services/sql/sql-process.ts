@@ -59,8 +59,7 @@ function shown(value: unknown, maxCell: number): string {
   return Buffer.isBuffer(value) ? `[blob, ${value.length} bytes]` : clip(String(value ?? 'NULL'), maxCell);
 }
 
-try {
-  process.stdout.write(JSON.stringify(answer(JSON.parse(await text(process.stdin)))));
-} catch (error) {
-  process.stdout.write(JSON.stringify({ error: messageOf(error) }));
-}
+text(process.stdin)
+  .then((request) => answer(JSON.parse(request)))
+  .catch((error) => ({ error: messageOf(error) }))
+  .then((result) => process.stdout.write(JSON.stringify(result)));

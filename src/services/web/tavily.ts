@@ -1,7 +1,10 @@
 // Tavily's search and extraction. Its own client cannot be interrupted, and sends requests even without a key.
+
+import { keyCredential } from '../auth/credentials.ts';
 import { Failure, messageOf } from '../errors.ts';
-import { shownUrl } from '../models/address.ts';
-import { HttpError, lookupSignal, requestJson } from '../models/http.ts';
+import { shownUrl } from '../http/address.ts';
+import { Endpoint } from '../http/endpoint.ts';
+import { HttpError, lookupSignal } from '../http/http.ts';
 import { oneLine } from '../text/wording.ts';
 
 export interface WebResult {
@@ -40,14 +43,9 @@ export class Tavily {
   }
 
   private async post<Answer>(route: string, body: object, signal: AbortSignal): Promise<Answer> {
-    const headers = { authorization: `Bearer ${this.key}`, 'content-type': 'application/json' };
     try {
-      const address = new URL(`${this.url.replace(/\/$/, '')}/${route}`);
-      return await requestJson(
-        address,
-        { method: 'POST', headers, body: JSON.stringify(body) },
-        lookupSignal(signal, TIME_LIMIT_MS),
-      );
+      const endpoint = new Endpoint(this.url, keyCredential(this.key, 'TAVILY_API_KEY'));
+      return await endpoint.json(route, body, lookupSignal(signal, TIME_LIMIT_MS));
     } catch (error) {
       signal.throwIfAborted();
       const reason = (error instanceof HttpError && REASONS[error.status]) || 'The request failed';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { Failure } from '../../../services/errors.ts';
-import { findProgram } from '../../../services/processes/find-program.ts';
+import { findCommand, findProgram } from '../../../services/processes/find-program.ts';
 import { quoted } from '../../../services/text/quoting.ts';
 import { requiredText } from '../schema.ts';
 import { defineTool, type Tool } from '../tool.ts';
@@ -21,11 +21,14 @@ export function pythonFor(root: string): string | undefined {
 
 /** A name with a `/` in it is a program of the project's. Undefined when it is not installed. */
 export function argvOf([name = '', ...args]: string[], root: string): string[] | undefined {
-  const program = name.includes('/') ? path.resolve(root, name) : findProgram(name, true);
-  if (program) return [program, ...args];
-  // On Windows npm is a batch file, whose arguments cmd would read.
-  const batch = name === 'npm' && findProgram('npm.cmd');
-  return batch ? [process.execPath, path.join(batch, '../node_modules/npm/bin/npm-cli.js'), ...args] : undefined;
+  const program = name.includes('/')
+    ? (findCommand(path.resolve(root, name), true) ?? path.resolve(root, name))
+    : findCommand(name, true);
+  // On Windows npm is a batch file, which could not be given every argument.
+  const script = path.join(program ?? '', '../node_modules/npm/bin/npm-cli.js');
+  const node = name === 'npm' && program?.endsWith('.cmd') && fs.existsSync(script) && findProgram('node');
+  if (node) return [node, script, ...args];
+  return program ? [program, ...args] : undefined;
 }
 
 export function requireArgv(words: string[], root: string): string[] {

@@ -110,3 +110,16 @@ export function codeBlocksOf(text: string): string[] {
   });
   return blocks;
 }
+
+/** The words of a text, without its marks and its blocks of code. */
+export function proseOf(text: string): string {
+  const wordsOf = (token: Token): string => {
+    if (token.type === 'code' || token.type === 'html') return '';
+    if (token.type === 'list') return token.items.map(wordsOf).join('\n');
+    if (token.type === 'table')
+      return [token.header, ...token.rows].map((cells) => cells.map(wordsOf).join(', ')).join('\n');
+    if ('tokens' in token && token.tokens) return token.tokens.map(wordsOf).join('');
+    return 'text' in token ? token.text : '\n';
+  };
+  return tokensOf(text).map(wordsOf).join('\n').replace(/\n+/g, '\n').trim();
+}

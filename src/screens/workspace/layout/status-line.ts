@@ -36,7 +36,8 @@ export class StatusLine implements Painter {
     private readonly connection: Connection,
     private readonly session: () => ChatSession,
     private readonly indexing: Indexing,
-    private readonly processes: () => number,
+    /** What else is running. */
+    private readonly activity: () => string,
     private readonly invalidate: () => void,
   ) {}
 
@@ -54,8 +55,8 @@ export class StatusLine implements Painter {
     );
     const line = [...truncate([name], Math.max(MIN_NAME, width - lineWidth(rest))), ...rest];
     const hint = session.conversation.busy ? [span(`${hintFor('stop')} interrupts`, theme.faint)] : [];
-    const processes = this.processes() ? [span(`${this.processes()} in the background`, theme.warning)] : [];
-    for (const extra of [hint, processes, indexState(this.indexing)]) {
+    const activity = this.activity() ? [span(this.activity(), theme.warning)] : [];
+    for (const extra of [activity, hint, indexState(this.indexing)]) {
       if (extra.length && lineWidth([...line, GAP, ...extra]) <= width) line.push(GAP, ...extra);
     }
     return { lines: [line] };

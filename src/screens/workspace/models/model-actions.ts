@@ -1,7 +1,9 @@
 // What the user can do about models from the screen.
 import { Failure } from '../../../services/errors.ts';
+import { shownUrl } from '../../../services/http/address.ts';
 import type { OllamaServer } from '../../../services/models/ollama.ts';
 import { canChat, describeModel, suggestedModels } from '../../../services/models/ranking.ts';
+import { urlFor } from '../../../services/models/servers.ts';
 import { startOllama } from '../../../services/models/start-ollama.ts';
 import type { Model } from '../../../services/models/types.ts';
 import { MODEL_SETTINGS, type Provider, THINK_LEVELS } from '../../../services/settings/schema.ts';
@@ -20,6 +22,11 @@ export interface Job {
   controller: AbortController;
 }
 
+const EXAMPLES = {
+  ollama: 'http://127.0.0.1:11434',
+  openai: 'http://127.0.0.1:8080/v1',
+  anthropic: 'https://api.anthropic.com',
+};
 const WINDOWS = [4096, 8192, 16_384, 32_768, 65_536, 131_072];
 
 export class ModelActions {
@@ -65,19 +72,44 @@ export class ModelActions {
   }
 
   async enterEndpoint(): Promise<void> {
+    const { chooser } = this.connection;
     const provider = await pick<Provider>(this.display, 'What kind of server?', [
       { label: 'OpenAI-compatible', detail: 'llama.cpp, vLLM, LM Studio, Azure…', value: 'openai' },
       { label: 'Ollama', detail: 'on this or another machine', value: 'ollama' },
+      { label: 'Anthropic Messages', detail: 'Anthropic, or a gateway', value: 'anthropic' },
     ]);
-    const example = provider === 'ollama' ? 'http://127.0.0.1:11434' : 'http://127.0.0.1:8080/v1';
-    const address = provider && (await askText(this.display, 'Base URL', `Such as ${example}`));
+    const address = provider && (await askText(this.display, 'Base URL', `Such as ${EXAMPLES[provider]}`));
     if (!provider || !address) return;
-    const keyHelp = 'Leave it empty if the server needs none. It is kept in a file that only you can read.';
-    const key = provider === 'openai' ? await askSecret(this.display, 'API key', keyHelp) : '';
+    const url = urlFor(provider, address);
+    const needsKey = provider !== 'ollama' && !chooser.credentials.for(url);
+    const key = needsKey ? await askSecret(this.display, 'API key', 'Leave it empty if the server needs none.') : '';
     if (key === undefined) return;
-    this.connection.chooser.useEndpoint(provider, address, key);
+    if (key) this.inform(await chooser.adoptKey(key, provider, url));
+    chooser.useEndpoint(provider, address);
     await this.connection.connect();
-    if (provider === 'openai' && !this.connection.trouble?.unreachable) await this.chooseModel();
+    if (provider !== 'ollama' && !this.connection.trouble?.unreachable) await this.chooseModel();
+  }
+
+  /** Gives a report, unless the user left it. */
+  async enterKey(): Promise<string | undefined> {
+    const { chooser } = this.connection;
+    const key = await askSecret(this.display, 'API key', `It is checked, and sent only to ${shownUrl(chooser.url)}.`);
+    if (!key) return undefined;
+    const report = await chooser.adoptKey(key);
+    await this.connection.connect();
+    return report;
+  }
+
+  async chooseProfile(typed: string): Promise<void> {
+    const { chooser } = this.connection;
+    const choices = chooser.profiles
+      .list()
+      .map(({ name, provider }) => ({ label: name, detail: provider, value: name }));
+    if (choices.length === 0) throw new Failure('There is no profile yet. Add one with: oaw profiles add');
+    const name = typed || (await pick(this.display, 'Profile', [...choices, { label: 'None', value: '' }]));
+    if (name === undefined) return;
+    chooser.useProfile(name || undefined);
+    await this.connection.connect();
   }
 
   async start(program: string): Promise<void> {

@@ -75,7 +75,7 @@ export class SetupPanel {
     const notInstalled = server?.provider === 'ollama' && offers.length === 0;
     return [
       ...offers,
-      { label: 'Enter an endpoint', detail: 'Ollama or OpenAI-compatible', value: () => actions.enterEndpoint() },
+      { label: 'Enter an endpoint', detail: 'Ollama, OpenAI or Anthropic', value: () => actions.enterEndpoint() },
       {
         label: 'Try again',
         detail: notInstalled ? 'get Ollama at ollama.com/download' : '',

@@ -1,6 +1,6 @@
 // Which embedding model to use, how to talk to it, and where it may run.
 import os from 'node:os';
-import { isLoopback } from '../../models/address.ts';
+import { isLoopback } from '../../http/address.ts';
 import { ModelFailure } from '../../models/failures.ts';
 import { isSameModel } from '../../models/names.ts';
 import type { OllamaServer } from '../../models/ollama.ts';

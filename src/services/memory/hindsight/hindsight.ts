@@ -2,8 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../../errors.ts';
-import { shownUrl } from '../../models/address.ts';
-import { lookupSignal } from '../../models/http.ts';
+import { shownUrl } from '../../http/address.ts';
+import { lookupSignal } from '../../http/http.ts';
 import { tryLock } from '../../store/lock.ts';
 import { oneLine } from '../../text/wording.ts';
 import { within } from '../../waiting.ts';

@@ -1,6 +1,6 @@
 // What Hindsight has yet to be told. A fact and its history are one document there, which holds the present value.
 import { randomUUID } from 'node:crypto';
-import { HttpError } from '../../models/http.ts';
+import { HttpError } from '../../http/http.ts';
 import type { Shelf } from '../shelf.ts';
 import type { HindsightServer } from './server.ts';
 

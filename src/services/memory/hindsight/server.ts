@@ -1,6 +1,6 @@
 // One bank of a Hindsight server, through its official client.
 import { createClient, sdk } from '@vectorize-io/hindsight-client';
-import { fetchUntil, HttpError } from '../../models/http.ts';
+import { HttpError, request, toResponse } from '../../http/http.ts';
 import type { HindsightPlace } from './place.ts';
 
 export interface RemoteFact {
@@ -52,10 +52,9 @@ export class HindsightServer {
 
   private request(bank: string) {
     const { url, key } = this.place;
-    // Unlike Node's own fetch, this follows no redirect to a host that the user did not name.
-    const send = async (request: Request) => {
-      const init = { method: request.method, headers: request.headers, body: (await request.text()) || undefined };
-      return fetchUntil(this.signal)(request.url, init);
+    const send = async (outgoing: Request) => {
+      const [headers, body] = [Object.fromEntries(outgoing.headers), (await outgoing.text()) || undefined];
+      return toResponse(await request(new URL(outgoing.url), { method: outgoing.method, headers, body }, this.signal));
     };
     const headers = key ? { authorization: `Bearer ${key}` } : undefined;
     const client = createClient({ baseUrl: url, headers, fetch: send as typeof fetch });

@@ -1,5 +1,6 @@
-// The OpenAI protocol cannot set a window, so oaw asks each known kind of server for the one it has.
-import { lookupSignal, requestJson } from './http.ts';
+// These protocols cannot set a window, so oaw asks each known kind of server for the one it has.
+import type { Endpoint } from '../http/endpoint.ts';
+import { lookupSignal } from '../http/http.ts';
 import { isSameModel } from './names.ts';
 
 export interface ModelCard {
@@ -9,6 +10,8 @@ export interface ModelCard {
   max_model_len?: number;
   /** OpenRouter and others */
   context_length?: number;
+  /** Anthropic */
+  max_input_tokens?: number;
 }
 
 type Ask = <Body>(path: string, body?: object) => Promise<Body>;
@@ -16,24 +19,21 @@ type Ask = <Body>(path: string, body?: object) => Promise<Body>;
 const LOAD_TIMEOUT_MS = 600_000;
 
 export async function servedWindow(
-  url: string,
+  endpoint: Endpoint,
   name: string,
   cards: ModelCard[],
-  key?: string,
   signal?: AbortSignal,
 ): Promise<number | undefined> {
   // llama.cpp serves its one model under any name.
   const card = cards.find(({ id }) => isSameModel(id, name)) ?? cards.find(isLlamaCpp);
   if (!card) return undefined;
-  const ask: Ask = (path, body) => {
-    const init = { headers: key ? { Authorization: `Bearer ${key}` } : undefined };
-    const target = new URL(path, `${url.replace(/\/v1\b.*$/, '')}/`);
-    if (!body) return requestJson(target, init, lookupSignal(signal));
-    const post = { ...init, method: 'POST', body: JSON.stringify(body) };
-    return requestJson(target, post, lookupSignal(signal, LOAD_TIMEOUT_MS));
-  };
+  const root = new URL(endpoint.url).pathname.replace(/\/v1\b.*$|\/$/, '');
+  const ask: Ask = (path, body) =>
+    endpoint.json(`${root}/${path}`, body, lookupSignal(signal, body ? LOAD_TIMEOUT_MS : undefined));
   try {
-    return card.max_model_len ?? card.context_length ?? (await askServer(card, ask));
+    return (
+      card.max_model_len ?? card.context_length ?? (card.max_input_tokens || undefined) ?? (await askServer(card, ask))
+    );
   } catch {
     signal?.throwIfAborted();
     return undefined;

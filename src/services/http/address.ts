@@ -14,7 +14,8 @@ export function ollamaUrl(given: string): string {
   return url.href.replace(/\/$/, '');
 }
 
-export function openAiUrl(given: string): string {
+/** An address without a path gets /v1. */
+export function apiUrl(given: string): string {
   const address = given.trim();
   const schemeless = !address.includes('://');
   const url = parse(schemeless ? `http://${address}` : address, given);

@@ -1,4 +1,6 @@
+// The parts of a request that Ollama's protocol and OpenAI's share.
 import type { ModelSettings } from '../settings/schema.ts';
+import type { ToolSchema } from './types.ts';
 
 /** The sampling options under the names that Ollama and llama.cpp share. Unset ones drop out of the JSON. */
 export function samplingOptions(settings: ModelSettings) {
@@ -11,4 +13,8 @@ export function samplingOptions(settings: ModelSettings) {
     presence_penalty: settings.presencePenalty,
     seed: settings.seed,
   };
+}
+
+export function asFunctions(tools: ToolSchema[]) {
+  return tools.length ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined;
 }

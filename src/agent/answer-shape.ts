@@ -1,0 +1,38 @@
+import { Ajv, type ValidateFunction } from 'ajv';
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { messageOf, UsageFailure } from '../services/errors.ts';
+import { oneLine } from '../services/text/wording.ts';
+
+/** A JSON schema that a turn's answer must fit. */
+export class AnswerShape {
+  private readonly ajv;
+  private readonly validate: ValidateFunction;
+
+  constructor(readonly schema: Record<string, unknown>) {
+    const { $schema: draft, ...rest } = schema;
+    const options = { strict: false, allErrors: true, validateFormats: false };
+    this.ajv = /draft-0/.test(String(draft)) ? new Ajv(options) : new Ajv2020(options);
+    try {
+      this.validate = this.ajv.compile({ ...rest, $async: false });
+    } catch (error) {
+      throw new UsageFailure(`The JSON schema cannot be used: ${messageOf(error)}`);
+    }
+  }
+
+  get instruction(): string {
+    return `Give your final answer as JSON alone, which must fit this schema: ${JSON.stringify(this.schema)}`;
+  }
+
+  /** The answer may come in a code fence, with words around it. */
+  read(answer: string): { json: unknown } | { problem: string } {
+    let json: unknown;
+    try {
+      json = JSON.parse(/^\s*[[{"]/.test(answer) ? answer : (/```\w*\n([\s\S]*?)```/.exec(answer)?.[1] ?? answer));
+    } catch {
+      return { problem: 'is not JSON' };
+    }
+    if (this.validate(json)) return { json };
+    const errors = this.ajv.errorsText(this.validate.errors, { dataVar: 'answer' });
+    return { problem: `does not fit the schema: ${oneLine(errors, 400)}` };
+  }
+}

@@ -1,0 +1,77 @@
+import { type SignInRequest, signIn } from '../../services/auth/oauth.ts';
+import { Failure, messageOf, UsageFailure } from '../../services/errors.ts';
+import { shownUrl } from '../../services/http/address.ts';
+import { checkCredential } from '../../services/models/key-check.ts';
+import { createModelChooser } from '../models.ts';
+import type { Options } from '../options.ts';
+import { readPipedInput } from '../print/piped-input.ts';
+import { settingsIn } from '../project.ts';
+import { EXIT, interruption, printError, printList } from '../stdio.ts';
+
+function chooserFor(options: Options) {
+  return createModelChooser(settingsIn(options.directory), options);
+}
+
+export async function enterKey(options: Options): Promise<void> {
+  const chooser = chooserFor(options);
+  const { url } = chooser;
+  const typed = process.stdin.isTTY ? await askMasked(`Key for ${shownUrl(url)}: `) : await readPipedInput(false);
+  if (!typed.trim()) throw new UsageFailure('No key was given. Type it, or pipe it in. See also: oaw auth status');
+  printError(await chooser.adoptKey(typed.trim()));
+}
+
+export async function signInToGateway(request: SignInRequest, options: Options): Promise<void> {
+  const chooser = chooserFor(options);
+  const { url, credentials } = chooser;
+  const signal = interruption();
+  const showCode = ({ address, code }: { address: string; code: string }) =>
+    printError(`Open ${address} in a browser, on any device. Your code is ${code}.`);
+  const signedIn = await signIn(request, showCode, signal).catch((error) => {
+    if (signal.aborted) process.exit(EXIT.interrupted);
+    throw error;
+  });
+  printError(`You are signed in. ${await credentials.store.write(url, 'sign-in', JSON.stringify(signedIn))}`);
+  if (!signedIn.refreshToken) printError('The issuer gave no refresh token, so you will have to sign in again.');
+  await checkCredential(await chooser.server(), chooser.expectedName).catch((error) => {
+    throw new Failure(`The gateway could not be used with it; it may need another --scope. ${messageOf(error)}`);
+  });
+}
+
+export function listCredentials(options: Options): void {
+  const { store, given } = chooserFor(options).credentials;
+  const fromEnvironment = given.map(({ url, variable }) => ({
+    origin: new URL(url).origin,
+    kind: 'key',
+    place: variable,
+  }));
+  const listed = [...fromEnvironment, ...store.list()];
+  printList(listed, options.json, ({ origin, kind, place }) => [origin, kind, place], 'No key is kept.');
+}
+
+export async function removeCredential(options: Options): Promise<void> {
+  const { url, credentials } = chooserFor(options);
+  const kept = credentials.store.find(url);
+  if (!kept) throw new Failure(`No key is kept for ${new URL(url).origin}.`);
+  await credentials.store.remove(kept);
+}
+
+async function askMasked(prompt: string): Promise<string> {
+  process.stdin.setRawMode(true).setEncoding('utf8');
+  process.stderr.write(prompt);
+  let typed = '';
+  try {
+    for await (const chunk of process.stdin.iterator({ destroyOnReturn: false })) {
+      for (const character of chunk.replace(/\x1b\[[\d;]*[~A-Z]/g, '')) {
+        if (character === '\x03') process.exit(EXIT.interrupted);
+        if ('\r\n\x04'.includes(character)) return typed;
+        const erases = character === '\x7f' || character === '\b';
+        process.stderr.write(erases ? '\b \b'.repeat(Math.min(1, typed.length)) : '*');
+        typed = erases ? typed.slice(0, -1) : typed + character;
+      }
+    }
+    return typed;
+  } finally {
+    process.stdin.setRawMode(false).unref();
+    process.stderr.write('\n');
+  }
+}

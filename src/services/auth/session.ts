@@ -1,0 +1,47 @@
+// A stored OAuth sign-in. Its token is renewed shortly before it ends, or when it is refused.
+import { Failure } from '../errors.ts';
+import { exclusively } from '../store/lock.ts';
+import type { KeyStore } from './key-store.ts';
+
+export interface SignIn {
+  issuer: string;
+  clientId: string;
+  accessToken: string;
+  refreshToken?: string;
+  renewAt?: number;
+}
+
+export class Session {
+  private known?: SignIn;
+
+  constructor(
+    private readonly store: KeyStore,
+    private readonly origin: string,
+  ) {}
+
+  async token(refused?: string): Promise<string> {
+    const isGood = ({ accessToken, renewAt = Infinity }: SignIn) => accessToken !== refused && Date.now() < renewAt;
+    this.known ??= await this.read();
+    if (isGood(this.known)) return this.known.accessToken;
+    // A refresh token may work only once, and another oaw may have used it.
+    this.known = await exclusively(`${this.store.file}.lock`, new AbortController().signal, async () => {
+      const stored = await this.read();
+      return isGood(stored) ? stored : this.renew(stored);
+    });
+    return this.known.accessToken;
+  }
+
+  private async read(): Promise<SignIn> {
+    return JSON.parse(await this.store.read(this.origin));
+  }
+
+  private async renew(old: SignIn): Promise<SignIn> {
+    const renewed = await (await import('./oauth.ts')).refresh(old);
+    if (!renewed) {
+      const command = `oaw auth sign-in --issuer ${old.issuer} --client-id ${old.clientId}`;
+      throw new Failure(`Your sign-in for ${this.origin} has ended. Sign in again with: ${command}`);
+    }
+    await this.store.write(this.origin, 'sign-in', JSON.stringify(renewed));
+    return renewed;
+  }
+}

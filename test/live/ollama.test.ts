@@ -27,14 +27,14 @@ async function connect(provider, files = {}) {
   return { proxy, box };
 }
 
-describe.each(['ollama', 'openai'])('through the %s provider', (provider) => {
+describe.each(['ollama', 'openai', 'anthropic'])('through the %s provider', (provider) => {
   test('an interrupt stops a reply in mid-stream, and the conversation goes on', async () => {
     const { box, proxy } = await connect(provider);
     // Offered schemas, the smallest models call a tool whatever they are asked.
     await box.run(['config', 'set', `models.${ollama.model}.toolCalls`, 'prompt']);
     const run = box.start(['-p', STORY, '--system-prompt', 'plain', '--output-format', 'stream-json']);
     // The story may come inside a call, which is held back and not shown.
-    await until(() => proxy.exchanges[0]?.reply.split('"content"').length > 10 || run.child.exitCode !== null);
+    await until(() => proxy.exchanges[0]?.reply.split(/"content"|"text_delta"/).length > 10 || run.child.exitCode !== null);
     run.child.kill('SIGINT');
     expect((await run.finished).code).toBe(130);
 
@@ -57,7 +57,8 @@ describe.each(['ollama', 'openai'])('through the %s provider', (provider) => {
     const { proxy, box } = await connect(provider, { 'notes.txt': 'The code word is pelican.\n' });
     const run = await box.turn('Use read_file to read notes.txt', '--max-steps', '2');
     expect(run.of('tool_result')[0]).toMatchObject({ ok: true, output: 'The code word is pelican.' });
-    expect([proxy.exchanges[1].body.messages.at(-1).role, run.events.at(-1).usage.steps]).toEqual(['tool', 2]);
+    expect(JSON.stringify(proxy.exchanges[1].body.messages.at(-1))).toMatch(/"(tool|tool_result)".*pelican/);
+    expect(run.events.at(-1).usage.steps).toBe(2);
   });
 
   test('a prompt beyond the window is refused, never truncated', async () => {
@@ -68,6 +69,14 @@ describe.each(['ollama', 'openai'])('through the %s provider', (provider) => {
     expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining('does not fit') });
     expect(proxy.exchanges).toEqual([]);
   });
+});
+
+test.each(['ollama', 'openai'])('--json-schema gets JSON that fits, through %s', async (provider) => {
+  const { box } = await connect(provider);
+  const schema = { type: 'object', properties: { sum: { type: 'integer' } }, required: ['sum'] };
+  await box.run(['config', 'set', `models.${ollama.model}.toolCalls`, 'prompt']);
+  const args = ['-p', 'What is 2 + 2?', '--system-prompt', 'plain', '--json-schema', JSON.stringify(schema)];
+  expect(JSON.parse((await box.run(args)).stdout)).toMatchObject({ sum: expect.any(Number) });
 });
 
 test("an overflow that only the server can see gets oaw's message", async () => {
@@ -178,5 +187,17 @@ describe('the scripted server answers as the real one does', () => {
         return /count|tokens|duration/.test(key) && typeof field === 'number' ? 0 : field;
       });
     expect(shape(real)).toMatchObject(shape(fake));
+  });
+
+  test('to a reply in the Anthropic protocol', async () => {
+    const scripted = await ModelServer.start();
+    onTestFinished(() => scripted.close());
+    const kinds = async (url, model) => {
+      const body = JSON.stringify({ model, messages: hello, max_tokens: 1, stream: true });
+      const lines = (await (await fetch(`${url}/v1/messages`, { method: 'POST', body })).text()).match(/\{.*\}/g);
+      const events = lines.map((line) => JSON.parse(line)).filter(({ type }) => type !== 'ping');
+      return events.map(({ type, delta, usage }) => [type, delta?.type ?? delta?.stop_reason, typeof usage?.output_tokens]);
+    };
+    expect(await kinds(ollama.url, ollama.model)).toEqual(await kinds(scripted.url, MODEL));
   });
 });

@@ -12,7 +12,7 @@ import { CACHE } from './real-ollama.js';
 const VERSION = '0.9.1';
 const run = promisify(execFile);
 
-async function install() {
+export async function installHindsight() {
   const bin = (name) => path.join(CACHE, 'hindsight', 'bin', name);
   if (!fs.existsSync(bin('hindsight-api'))) {
     await run('python3', ['-m', 'venv', path.join(CACHE, 'hindsight')]);
@@ -30,7 +30,7 @@ async function tokenizerFolder(program) {
 }
 
 export async function startRealHindsight() {
-  const program = await install();
+  const program = await installHindsight();
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'oaw-hindsight-'));
   const port = await freePort();
   const env = {

@@ -23,6 +23,8 @@ export const KEYS = {
   pageDown: '\x1b[6~',
   shiftTab: '\x1b[Z',
   f1: '\x1bOP',
+  f4: '\x1bOS',
+  f6: '\x1b[17~',
   f12: '\x1b[24~',
   shiftF12: '\x1b[24;2~',
   ctrl: (letter) => String.fromCharCode(letter.charCodeAt(0) - 96),

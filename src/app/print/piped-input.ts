@@ -9,13 +9,14 @@ const SILENCE_MS = 2000;
 
 /** What was piped in. `optional` input is given up on when it is only a parent program's unused channel. */
 export async function readPipedInput(optional: boolean): Promise<string> {
-  const stats = fs.fstatSync(0);
+  // Windows cannot say what kind of thing every input is.
+  const stats = process.platform === 'win32' ? undefined : fs.fstatSync(0);
   // A terminal or the null device.
-  if (stats.isCharacterDevice()) return '';
+  if (stats?.isCharacterDevice() ?? process.stdin.isTTY) return '';
   let abandoned = false;
   const silence = setTimeout(() => {
     // Shells make pipes, whose writer may just be slow. Programs that spawn oaw make sockets, and often leave them open.
-    abandoned = optional && stats.isSocket();
+    abandoned = optional && (stats?.isSocket() ?? false);
     printError(
       `oaw: ${abandoned ? 'no input came; going on without it' : 'waiting for piped input'} (< /dev/null skips it).`,
     );

@@ -6,7 +6,7 @@ import { stripControls } from '../../services/text/safe-text.ts';
 import { type Key, KeyDecoder } from './key-decoder.ts';
 import { ENTER, LEAVE } from './modes.ts';
 
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGBREAK'] as const;
 
 /** Owns the real terminal: takes it over, and gives it back on every way out. */
 export class Terminal {

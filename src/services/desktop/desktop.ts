@@ -41,8 +41,10 @@ export function editExternally(file: string, cwd: string): void {
   const editor = process.env.VISUAL || process.env.EDITOR || (windows ? 'notepad' : 'vi');
   // The variable may hold options, so a shell reads it. The file's name stays an argument.
   const [name = '', ...options] = editor.match(/"[^"]+"|\S+/g)?.map((word) => word.replaceAll('"', '')) ?? [];
-  const status = windows
-    ? runAttached(findCommand(name) ?? name, [...options, file], cwd)
-    : runAttached('/bin/sh', ['-c', `${editor} "$1"`, 'sh', file], cwd);
+  const [program, ...args] = windows
+    ? [findCommand(name), ...options, file]
+    : ['/bin/sh', '-c', `${editor} "$1"`, 'sh', file];
+  // Given a bare name, Windows would look in the project first.
+  const status = program ? runAttached(program, args as string[], cwd) : 127;
   if (status === 127) throw new Failure(`The editor "${editor}" was not found. Set EDITOR.`);
 }

@@ -1,5 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { codeOf } from '../errors.ts';
+
+const RENAME_TRIES = process.platform === 'win32' ? 10 : 1;
+const RENAME_PAUSE_MS = 50;
 
 /**
  * Replaces a file in one step, so that a crash leaves the old content or the new.
@@ -20,9 +24,20 @@ export function writeAtomically(file: string, content: Buffer | string, newMode 
       fs.chmodSync(temporary, existing.mode);
     }
     if (mode !== undefined) fs.chmodSync(temporary, mode);
-    fs.renameSync(temporary, target);
+    replace(temporary, target);
   } catch (error) {
     fs.rmSync(temporary, { force: true });
     throw error;
+  }
+}
+
+/** On Windows, a virus scanner or an indexer holds a file that was just written for a moment. */
+function replace(temporary: string, target: string, tries = RENAME_TRIES): void {
+  try {
+    fs.renameSync(temporary, target);
+  } catch (error) {
+    if (tries === 1 || !/^(EPERM|EBUSY|EACCES)$/.test(codeOf(error) ?? '')) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RENAME_PAUSE_MS);
+    replace(temporary, target, tries - 1);
   }
 }

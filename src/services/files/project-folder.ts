@@ -3,6 +3,7 @@ import path from 'node:path';
 import { Failure } from '../errors.ts';
 import { contains } from './paths.ts';
 import { hasSecretName, isSecretFile } from './secrets.ts';
+import { isForeignOnWindows } from './windows-paths.ts';
 
 /** A path known to lie inside the project. It need not exist. */
 export interface ProjectPath {
@@ -40,7 +41,7 @@ export class ProjectFolder {
 
   /** Like `resolve`, but undefined for a path that leaves the project. */
   locate(given: string): ProjectPath | undefined {
-    if (given.includes('\0') || HOME_FOLDER.test(given)) return undefined;
+    if (given.includes('\0') || HOME_FOLDER.test(given) || this.isForeign(given)) return undefined;
     const written = path.resolve(this.root, given);
     const entry = path.join(followLinks(path.dirname(written)), path.basename(written));
     const real = followLinks(entry);
@@ -51,7 +52,7 @@ export class ProjectFolder {
   }
 
   exists(name: string): boolean {
-    return fs.existsSync(path.resolve(this.root, name));
+    return !this.isForeign(name) && fs.existsSync(path.resolve(this.root, name));
   }
 
   /** Writing here could make Git or oaw run something later. */
@@ -64,6 +65,10 @@ export class ProjectFolder {
 
   isSecret(file: ProjectPath): boolean {
     return fs.existsSync(file.real) && (hasSecretName(file.entry) || isSecretFile(file.real));
+  }
+
+  private isForeign(given: string): boolean {
+    return process.platform === 'win32' && isForeignOnWindows(this.root, given);
   }
 }
 

@@ -12,7 +12,11 @@ export function distrustProgramsIn(project: string): void {
 
 /** Relative entries are skipped, as they would let a project supply the program. */
 export function programFolders(withProjects = false): string[] {
-  const folders = (process.env.PATH ?? '').split(path.delimiter).filter((folder) => path.isAbsolute(folder));
+  const folders = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    // Windows allows quotes around an entry.
+    .map((folder) => folder.replace(/^"(.*)"$/, '$1'))
+    .filter((folder) => path.isAbsolute(folder));
   return folders.filter((folder) => withProjects || !isInProject(folder));
 }
 

@@ -37,6 +37,8 @@ export interface Exit {
 
 const KEY_VARIABLES = /^(OAW_.*(KEY|TOKEN)|(TAVILY|OLLAMA|HINDSIGHT)_API_KEY)$/i;
 const WINDOWS = process.platform === 'win32';
+/** cmd would otherwise take a program from the project before one on PATH. */
+const PATH_ONLY = WINDOWS ? { NoDefaultCurrentDirectoryInExePath: '1' } : {};
 /** A process that left the tree may hold the pipes open for ever. */
 const PIPE_GRACE_MS = 200;
 const STOP_GRACE_MS = 3000;
@@ -56,7 +58,7 @@ export async function runProgram(program: string, args: string[], options: RunOp
   const child = spawn(launch.program, launch.args, {
     cwd: options.cwd,
     // Nobody can answer a prompt.
-    env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...options.env },
+    env: { ...childEnvironment(), GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', ...PATH_ONLY, ...options.env },
     stdio: [
       options.input === undefined ? 'ignore' : 'pipe',
       'pipe',
@@ -109,7 +111,7 @@ export function startPiped(program: string, args: string[], cwd: string, env: Re
   const launch = launchOf(program, args);
   const child = spawn(launch.program, launch.args, {
     cwd,
-    env: { ...childEnvironment(), ...env },
+    env: { ...childEnvironment(), ...PATH_ONLY, ...env },
     stdio: ['pipe', 'pipe', 'pipe', ...(WINDOWS ? [] : ['pipe' as const])],
     detached: !WINDOWS,
     windowsHide: true,

@@ -34,7 +34,9 @@ describe.each(['ollama', 'openai', 'anthropic'])('through the %s provider', (pro
     await box.run(['config', 'set', `models.${ollama.model}.toolCalls`, 'prompt']);
     const run = box.start(['-p', STORY, '--system-prompt', 'plain', '--output-format', 'stream-json']);
     // The story may come inside a call, which is held back and not shown.
-    await until(() => proxy.exchanges[0]?.reply.split(/"content"|"text_delta"/).length > 10 || run.child.exitCode !== null);
+    await until(
+      () => proxy.exchanges[0]?.reply.split(/"content"|"text_delta"/).length > 10 || run.child.exitCode !== null,
+    );
     run.child.kill('SIGINT');
     expect((await run.finished).code).toBe(130);
 
@@ -196,7 +198,11 @@ describe('the scripted server answers as the real one does', () => {
       const body = JSON.stringify({ model, messages: hello, max_tokens: 1, stream: true });
       const lines = (await (await fetch(`${url}/v1/messages`, { method: 'POST', body })).text()).match(/\{.*\}/g);
       const events = lines.map((line) => JSON.parse(line)).filter(({ type }) => type !== 'ping');
-      return events.map(({ type, delta, usage }) => [type, delta?.type ?? delta?.stop_reason, typeof usage?.output_tokens]);
+      return events.map(({ type, delta, usage }) => [
+        type,
+        delta?.type ?? delta?.stop_reason,
+        typeof usage?.output_tokens,
+      ]);
     };
     expect(await kinds(ollama.url, ollama.model)).toEqual(await kinds(scripted.url, MODEL));
   });

@@ -1,4 +1,4 @@
-// What Wine can show of Windows. It has no ConPTY, PowerShell or Git, and ripgrep does not run on it.
+// What Wine can show of Windows. It has no ConPTY, real PowerShell or Git, and cannot load ripgrep or the keychain.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { LIBRARY } from '../support/library.js';
 import { call } from '../support/model-server.js';
@@ -13,6 +13,7 @@ describe.runIf(isInstalled('wine'))('under Wine', () => {
 
   test('a turn edits a CRLF file by a Windows path and runs a command in cmd; undo takes the edit back', async () => {
     const { box, server } = await setUp({ ...SHOP, 'src/cart.js': CART.replaceAll('\n', '\r\n') });
+    box.write('../data/settings.json', '{"shell": "cmd"}');
     const edit = call('edit_file', { ...ROUNDING, path: onWindows(box.path('src/cart.js')) });
     server.play(edit, call('run_command', { command: 'echo "a b" && type src\\cart.js' }), { text: 'Done.' });
     const args = ['--permission-mode', 'acceptEdits', '--allow', 'run_command', '-p', '/debug the total'];
@@ -54,10 +55,10 @@ describe.runIf(isInstalled('wine'))('under Wine', () => {
     expect(run).toMatchObject({ code: 0, stdout: 'Echo: hey\n' });
   });
 
-  test("a key goes into Windows' credential store", async () => {
+  test('a piped key is checked, kept and used', async () => {
     const { box, server } = await setUp(SHOP, 'openai');
     server.accepts = ({ authorization }) => authorization === 'Bearer sk-right-key';
-    expect((await runUnderWine(box, ['auth'], { input: 'sk-right-key\r\n' })).stderr).toContain('system keychain.');
+    expect((await runUnderWine(box, ['auth'], { input: 'sk-right-key\r\n' })).stderr).toContain('accepts the key');
     server.play({ text: 'Done.' });
     expect((await runUnderWine(box, ['-p', 'Hi'])).stdout).toBe('Done.\n');
     expect((await runUnderWine(box, ['auth', 'remove'])).code).toBe(0);

@@ -8,6 +8,7 @@ import { oneLine } from '../text/wording.ts';
 export const MAX_RECORDING_SECONDS = 300;
 const RATE = 16_000;
 const SHORTEST_BYTES = RATE / 2;
+const ERRORS_KEPT = 2000;
 
 /** Each writes raw 16-bit mono samples, which stay whole however it is stopped. */
 export function recorders(device: string | undefined, platform = process.platform): string[][] {
@@ -18,26 +19,11 @@ export function recorders(device: string | undefined, platform = process.platfor
     win32: ['dshow', '-i', `audio=${device}`],
     darwin: ['avfoundation', '-i', `:${device ?? 'default'}`],
   }[platform as string] ?? ['alsa', '-i', device ?? 'default'];
+  const asRawSamples = ['-f', 's16le', '-ar', rate, '-ac', '1', '-flush_packets', '1', '-'];
   const all = [
     ['sox', '-q', ...fromSox, '-t', 'raw', '-r', rate, '-e', 'signed', '-b', '16', '-c', '1', '-L', '-'],
     ['arecord', '-q', '-D', device ?? 'default', '-t', 'raw', '-f', 'S16_LE', '-r', rate, '-c', '1'],
-    [
-      'ffmpeg',
-      '-v',
-      'error',
-      '-nostdin',
-      '-f',
-      ...fromFfmpeg,
-      '-f',
-      's16le',
-      '-ar',
-      rate,
-      '-ac',
-      '1',
-      '-flush_packets',
-      '1',
-      '-',
-    ],
+    ['ffmpeg', '-v', 'error', '-nostdin', '-f', ...fromFfmpeg, ...asRawSamples],
   ];
   // DirectShow has no default device.
   return all.filter(([name]) => name !== 'ffmpeg' || platform !== 'win32' || device);
@@ -74,8 +60,9 @@ async function capture(argv: string[], stop: AbortSignal): Promise<{ samples: Bu
     encoding: 'latin1',
     keepsErrorsApart: true,
     onOutput(text, stream) {
-      output[stream] += text;
-      if (output[stream].length > MAX_RECORDING_SECONDS * RATE * 2) full.abort();
+      if (stream === 'stderr') output.stderr = (output.stderr + text).slice(-ERRORS_KEPT);
+      else output.stdout += text;
+      if (output.stdout.length > MAX_RECORDING_SECONDS * RATE * 2) full.abort();
     },
   }).catch((error) => {
     if (!stop.aborted) throw error;

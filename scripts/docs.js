@@ -32,7 +32,11 @@ function commandsTable() {
 function ownGraph() {
   const env = { ...process.env, OAW_DATA_DIR: '.cache/docs' };
   const drawing = execFileSync(process.execPath, ['bin/oaw.js', 'graph', 'Turn.run', '--width', '100'], { env });
-  return `\`\`\`\n${drawing}\`\`\``;
+  return fenced(drawing);
+}
+
+function fenced(text, language = '') {
+  return `\`\`\`${language}\n${text}\`\`\``;
 }
 
 const isCheck = process.argv.includes('--check');
@@ -40,6 +44,7 @@ const SECTIONS = [
   ['docs/settings.md', 'settings', settingsTable(code.SETTINGS)],
   ['docs/settings.md', 'model-settings', settingsTable(code.MODEL_SETTINGS)],
   ['docs/settings.md', 'named-settings', settingsTable(code.NAMED_SETTINGS)],
+  ['docs/scripting.md', 'client', fenced(fs.readFileSync('examples/client.js'), 'js')],
   ['docs/keys.md', 'commands', commandsTable()],
   // A picture of the code need not follow every change to it.
   ...(isCheck ? [] : [['README.md', 'graph', ownGraph()]]),

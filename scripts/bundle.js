@@ -24,6 +24,10 @@ const trimLibraries = {
     bundler.onLoad({ filter: /ink[\\/]build[\\/]reconciler\.js$/ }, ({ path: file }) => ({
       contents: fs.readFileSync(file, 'utf8').replaceAll('await ', 'void '),
     }));
+    // Naming `Headers` loads Node's fetch, and oaw gives this client none.
+    bundler.onLoad({ filter: /ollama[\\/]dist[\\/]browser\.mjs$/ }, ({ path: file }) => ({
+      contents: fs.readFileSync(file, 'utf8').replace('headers instanceof Headers', 'false'),
+    }));
     // cli-highlight would load all 190 languages; oaw registers the ones it wants on the bare core.
     bundler.onResolve({ filter: /^highlight\.js$/ }, () => ({
       path: path.resolve('node_modules/highlight.js/lib/core.js'),

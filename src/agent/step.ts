@@ -2,7 +2,7 @@
 import { Failure } from '../services/errors.ts';
 import { ModelFailure } from '../services/models/failures.ts';
 import { chatWithRetries } from '../services/models/retry.ts';
-import type { RawCall, ReplyPart } from '../services/models/types.ts';
+import { MAX_CALLS, type RawCall, type ReplyPart } from '../services/models/types.ts';
 import type { ModelSettings } from '../services/settings/schema.ts';
 import { grouped } from '../services/text/wording.ts';
 import { compact } from './context/compaction.ts';
@@ -131,7 +131,7 @@ async function streamReply(
     else if (part.type === 'thinking') reader.think(part.text);
     else reader.feed(part.text);
     if ('text' in part) received += part.text;
-    if (stuck) return withdrawRepetition(emit);
+    if (stuck || nativeCalls.length > MAX_CALLS) return withdrawRepetition(emit);
     if (received.length > model.window * MOST_CHARACTERS_A_TOKEN) break;
   }
   reader.finish();

@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { codeOf, Failure, UsageFailure } from '../services/errors.ts';
+import { codeOf, Failure, messageOf, UsageFailure } from '../services/errors.ts';
 import { createProgram } from './program.ts';
 import { EXIT, printError } from './stdio.ts';
 
@@ -17,6 +17,6 @@ function report(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.usage;
   const expected = error instanceof Failure || codeOf(error) !== undefined;
-  printError(`oaw: ${error instanceof Error ? (expected ? error.message : error.stack) : error}`);
+  printError(`oaw: ${!expected && error instanceof Error ? error.stack : messageOf(error)}`);
   return error instanceof UsageFailure ? EXIT.usage : EXIT.failed;
 }

@@ -13,10 +13,12 @@ import { Sandbox } from '../services/sandbox/sandbox.ts';
 import { type Folders, oawFolders, projectFolders } from '../services/settings/folders.ts';
 import { Settings } from '../services/settings/settings.ts';
 import { ConversationStore } from '../services/store/conversations.ts';
-import { type Database, openDatabase } from '../services/store/database.ts';
+import type { Database } from '../services/store/database.ts';
+import { noteFolder } from '../services/store/project-notes.ts';
 import { type Project, ProjectRegistry } from '../services/store/projects.ts';
 import { gitPrograms } from '../services/trust/content.ts';
 import { Trust } from '../services/trust/trust.ts';
+import { openOwnDatabase } from './database.ts';
 import { createModelChooser } from './models.ts';
 import type { Options } from './options.ts';
 
@@ -31,9 +33,22 @@ export interface OpenProject extends Project {
 export function openProject(directory = '.'): OpenProject {
   const root = realFolder(directory);
   distrustProgramsIn(root);
+  const database = openOwnDatabase();
+  const project = opened(new ProjectRegistry(database).register(root), database);
+  noteFolder(project.folders.data, project);
+  return project;
+}
+
+/** For commands that do no work in a folder, and so do not register it. */
+export function findProject(directory = '.'): OpenProject | undefined {
+  const root = realFolder(directory);
+  const database = openOwnDatabase();
+  const project = new ProjectRegistry(database).find(root);
+  return project && opened(project, database);
+}
+
+function opened(project: Project, database: Database): OpenProject {
   const folders = oawFolders();
-  const database = openDatabase(folders.data);
-  const project = new ProjectRegistry(database).register(root);
   const settings = new Settings(folders, project.id);
   return { ...project, folders, database, settings, conversations: new ConversationStore(database, project.id) };
 }
@@ -46,11 +61,8 @@ export async function openClone(directory: string): Promise<OpenProject> {
   return project;
 }
 
-/** The settings that apply in a folder, for commands that do no work there and so do not register it. */
-export function settingsIn(directory = '.'): Settings {
-  const root = realFolder(directory);
-  const folders = oawFolders();
-  return new Settings(folders, new ProjectRegistry(openDatabase(folders.data)).find(root)?.id);
+export function settingsIn(directory?: string): Settings {
+  return findProject(directory)?.settings ?? new Settings(oawFolders());
 }
 
 export function createIndex({ id, path: root, folders, settings }: OpenProject, options: Options): ProjectIndex {

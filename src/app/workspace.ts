@@ -10,6 +10,7 @@ import { Permissions } from '../services/settings/permissions.ts';
 import { ProjectState } from '../services/store/project-state.ts';
 import { PromptHistory } from '../services/store/prompt-history.ts';
 import { AgentFactory } from './agent-factory.ts';
+import { repairReport } from './database.ts';
 import { createModelChooser } from './models.ts';
 import { type Options, settingOverrides } from './options.ts';
 import { folderFor, type OpenProject, openClone, openProject } from './project.ts';
@@ -34,7 +35,7 @@ export async function openWorkspace(target: string | undefined, options: Options
   const source = { projects, addClone: openClone, open: (other: string) => forWorkspace(openProject(other), carried) };
   const isHome = target === undefined && project.path === path.resolve(os.homedir());
   await loading;
-  await new Workspace(source, first).start(isHome ? 'dashboard' : { file });
+  await new Workspace(source, first).start(isHome ? 'dashboard' : { file }, repairReport);
 }
 
 function forWorkspace(

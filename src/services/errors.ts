@@ -5,12 +5,19 @@ export class Failure extends Error {}
 export class UsageFailure extends Failure {}
 
 export function messageOf(error: unknown): string {
+  if (isDamage(error)) return 'A database is damaged. To mend it, run: oaw doctor';
+  if (error instanceof Error && /^(ENOSPC: no space|EDQUOT)/.test(error.message)) return 'The disk is full';
   return error instanceof Error ? error.message : String(error);
 }
 
 /** The system's code for an error, such as `ENOENT`. */
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error ? String(error.code) : undefined;
+}
+
+/** Whether SQLite has found its file damaged. */
+export function isDamage(error: unknown): boolean {
+  return /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? '');
 }
 
 export function rootCause(error: unknown): unknown {

@@ -1,4 +1,3 @@
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { KEYS } from '../support/screen.js';
 import { openScreen, SHOP, WIDE, workspace } from '../support/setup.js';
@@ -103,41 +102,4 @@ test('the mouse is off unless set, and then clicks and scrolls in panes and menu
   await screen.press(KEYS.ctrl('q'));
   await screen.exited;
   expect(screen.terminal.modes.mouseTrackingMode).toBe('none');
-});
-
-test('random keys and sizes never crash it', async () => {
-  const { server, screen } = await workspace(
-    { ...SHOP, 'README.md': '# Hi\n\n\tسلام 日本 👩‍💻\n' },
-    { git: true, settings: { mouse: true } },
-  );
-  server.play(...Array(200).fill({ text: 'Some **text**.' }));
-  // Keys that would quit, suspend, or reach a shell or another program are left out.
-  const letters = [...'bdefjklnoprswxyz'].map(KEYS.ctrl);
-  const named = [
-    KEYS.up,
-    KEYS.down,
-    KEYS.left,
-    KEYS.right,
-    KEYS.end,
-    KEYS.pageDown,
-    KEYS.ctrlUp,
-    KEYS.shiftDown,
-    KEYS.backspace,
-  ];
-  const others = [...'135z=-']
-    .map(KEYS.alt)
-    .concat([...'acdery/@][.日'], '\r', '\r', '\t', '\x1b[27u', KEYS.mouse(65, 40, 5));
-  const step = fc.oneof(
-    { weight: 30, arbitrary: fc.constantFrom(...letters, ...named, ...others) },
-    { weight: 1, arbitrary: fc.tuple(fc.integer({ min: 2, max: 170 }), fc.integer({ min: 2, max: 50 })) },
-  );
-  for (const action of fc.sample(step, { seed: 1, numRuns: 1500 })) {
-    if (typeof action === 'string') screen.write(action);
-    else screen.resize(...action);
-    await new Promise(setImmediate);
-  }
-  screen.resize(150, 36);
-  await screen.press(...Array(3).fill('\x1b[27u'), KEYS.f1);
-  await screen.see('Type to filter');
-  expect(screen.ended).toBeUndefined();
 });

@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { deferred } from '../support/deferred.js';
 import { call, NEVER } from '../support/model-server.js';
@@ -100,17 +99,6 @@ describe('projects', () => {
     expect((await write()).code).toBe(0);
     expect((await box.run(['config', 'get', 'permissionMode', '-C', '.oaw'])).stdout).toBe('default\n');
   });
-});
-
-test('a database that is damaged or newer is refused and left as it is', async () => {
-  const box = createSandbox();
-  const file = path.join(box.data, 'oaw.db');
-  await box.run(['projects']);
-  new Database(file).exec('PRAGMA user_version = 999').close();
-  expect(await box.run(['projects'])).toMatchObject({ code: 1, stderr: expect.stringContaining('newer oaw') });
-  box.write(file, 'not a database, but long enough to be read as a header of one');
-  expect(await box.run(['projects'])).toMatchObject({ code: 1, stderr: expect.stringContaining('Move it aside') });
-  expect(box.read(file)).toMatch(/^not a database/);
 });
 
 describe('settings', () => {

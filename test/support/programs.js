@@ -18,3 +18,14 @@ export function isRunning(pid) {
     return false;
   }
 }
+
+/** The ids of the processes that work in a folder. */
+export function processesIn(folder) {
+  return fs.readdirSync('/proc').filter((pid) => {
+    try {
+      return fs.readlinkSync(`/proc/${pid}/cwd`).startsWith(folder);
+    } catch {
+      return false;
+    }
+  });
+}

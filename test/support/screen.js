@@ -34,6 +34,7 @@ export const KEYS = {
 /** oaw takes keys that come within 30 ms of a character for a paste, so a typist is slower than that. */
 const TYPIST_MS = 45;
 const ECHO_MS = 2000;
+const IDLE_KEY_MS = 10;
 
 export class Screen {
   /** Every byte that the program has written. */
@@ -110,6 +111,12 @@ export class Screen {
   async seeApproval(text) {
     await this.see(text);
     await this.see(() => this.cellAt('y yes')?.isBold());
+  }
+
+  /** Waits for the next output, or as long as a key that changes nothing takes. */
+  drawn() {
+    const before = this.output.length;
+    return this.see(() => this.output.length > before, IDLE_KEY_MS).catch(() => {});
   }
 
   /** Waits until some text has gone. */

@@ -12,8 +12,6 @@ export interface Mended {
 
 /** Other agents' parameters that change nothing about what a call does. */
 const HARMLESS = /^(description|explanation|reason|instructions?|timeout(_?ms)?|encoding|overwrite|language)$/i;
-const PATH_PARAMETERS = ['path', 'destination'];
-const ESCAPE_LETTERS: Record<string, string> = { '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't' };
 
 export const CUT_OFF_ARGUMENTS = 'its arguments were cut off, so send smaller pieces';
 
@@ -60,12 +58,7 @@ export function asObject(given: unknown, names: string[]): Record<string, unknow
 function coerce(field: string, value: unknown, property: ParameterSchema): unknown {
   if (property.type === 'string') {
     const text = asText(field, value);
-    if (typeof text !== 'string') return text;
-    if (property.enum) return text.trim().toLowerCase();
-    // `"src\new.ts"` is a Windows path, not a line feed.
-    return PATH_PARAMETERS.includes(field)
-      ? text.trim().replace(/[\b\f\n\r\t]/g, (c) => `\\${ESCAPE_LETTERS[c]}`)
-      : text;
+    return property.enum && typeof text === 'string' ? text.trim().toLowerCase() : text;
   }
   if (field === 'args' && Array.isArray(value))
     return value.map((word) => (typeof word === 'number' ? String(word) : word));

@@ -2,12 +2,20 @@ import path from 'node:path';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
 
 const PLACEHOLDER = /^(\$\{?(?!HOME\b)\w+\}?|<[\w -]+>|\{+\w+\}+|(\.?\/)?path\/to(\/(your\/)?project)?)(\/|$)/;
+const ESCAPE_LETTERS: Record<string, string> = { '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't' };
+
+/** `"src\new.ts"` is a Windows path, not a line feed, unless there is such a file. */
+export function mendEscapes(given: string, folder: ProjectFolder): string {
+  if (folder.exists(given)) return given;
+  return given.trim().replace(/[\b\f\n\r\t]/g, (control) => `\\${ESCAPE_LETTERS[control]}`);
+}
 
 /**
  * Models put invented roots before real paths, as in `/home/user/lib/a.js` or `${root}/lib`.
  * A path under a folder that really exists is left as it is, for the gate to judge.
  */
-export function mendPath(given: string, folder: ProjectFolder): string {
+export function mendPath(written: string, folder: ProjectFolder): string {
+  const given = mendEscapes(written, folder);
   const exists = (name: string) => folder.exists(name);
   if (exists(given)) return given;
   if (PLACEHOLDER.test(given)) return given.replace(PLACEHOLDER, '') || '.';

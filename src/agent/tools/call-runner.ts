@@ -1,6 +1,7 @@
 import type { Origin } from '../../services/checkpoints/change.ts';
-import { messageOf } from '../../services/errors.ts';
+import { Failure, messageOf } from '../../services/errors.ts';
 import { randomId } from '../../services/ids.ts';
+import { withoutHugeLines } from '../../services/text/diff.ts';
 import { linesOf, oneLine } from '../../services/text/wording.ts';
 import type { Approvals } from '../approvals/approvals.ts';
 import type { Gate, Question } from '../approvals/gate.ts';
@@ -40,6 +41,7 @@ export class CallRunner {
     let outcome: Outcome = { ok: false, output: call.problem ?? '' };
     try {
       signal.throwIfAborted();
+      if (!context.folder.exists('.')) throw new Failure("The project's folder has gone. Tell the user.");
       if (call.target) outcome = await this.judgeAndRun({ ...call.target, id, calledAs: call.name }, context);
     } catch (error) {
       outcome = { ok: false, output: signal.aborted ? INTERRUPTED : messageOf(error) };
@@ -154,7 +156,8 @@ export class CallRunner {
     context: Omit<RunContext, 'change'>,
     consequences?: Consequences,
   ): Promise<Outcome> {
-    const { title, text, file, diff } = preview;
+    const { title, text, file } = preview;
+    const diff = preview.diff && withoutHugeLines(preview.diff);
     context.signal.throwIfAborted();
     this.emit({ type: 'phase', phase: 'running' });
     const recorder = new Recorder(this.workplace, this.origin, text ? `Run ${oneLine(text, 200)}` : title, this.emit);

@@ -3,7 +3,7 @@ import type { RawCall, ToolSchema } from '../../services/models/types.ts';
 import { submitPlan } from '../plan/submit-plan.ts';
 import { findToolName } from '../recovery/aliases.ts';
 import { asObject, mendArguments } from '../recovery/mend-arguments.ts';
-import { mendPath } from '../recovery/mend-path.ts';
+import { mendEscapes, mendPath } from '../recovery/mend-path.ts';
 import { appendFile } from './append-file.ts';
 import { GRAPH_TOOLS } from './code/graph-tools.ts';
 import { PROJECT_TOOLS } from './code/project-tools.ts';
@@ -130,6 +130,7 @@ export class Toolbox {
       problems.push(field in args ? `${field} has a wrong value` : `${field} is missing`);
     }
     if (typeof args.path === 'string') args.path = mendPath(args.path, this.workplace.folder);
+    if (typeof args.destination === 'string') args.destination = mendEscapes(args.destination, this.workplace.folder);
     const resolved = { name: definition.name, arguments: args, valid: problems.length === 0, tool };
     if (!resolved.valid)
       return { ...resolved, problem: `Wrong call: ${problems.join('; ')}. Use ${signatureOf(schema)}` };

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import type { Checkpoints } from '../../services/checkpoints/checkpoints.ts';
 import { Failure, messageOf } from '../../services/errors.ts';
 import { ripgrepPath } from '../../services/files/ripgrep.ts';
 import { shownUrl } from '../../services/http/address.ts';
@@ -9,11 +10,11 @@ import { parseCommand } from '../../services/processes/parse-command.ts';
 import { findShell } from '../../services/processes/shell.ts';
 import { oawFolders } from '../../services/settings/folders.ts';
 import type { Settings } from '../../services/settings/settings.ts';
-import { openDatabase } from '../../services/store/database.ts';
 import { count, grouped } from '../../services/text/wording.ts';
+import { openOwnDatabase, repairOwnDatabase, repairReport } from '../database.ts';
 import { createModelChooser } from '../models.ts';
 import type { Options } from '../options.ts';
-import { createSandbox, settingsIn } from '../project.ts';
+import { createCheckpoints, createSandbox, findProject, settingsIn } from '../project.ts';
 import { EXIT, printList } from '../stdio.ts';
 
 interface Check {
@@ -47,6 +48,8 @@ export async function runDoctor(options: Options): Promise<number> {
   await check('Node', examineNode);
   await check('Search', () => [ripgrepPath()]);
   if ((await check('Data', examineData)) && (await check('Settings', () => examineSettings(settings())))) {
+    const project = findProject(options.directory);
+    if (project) await check('Checkpoints', () => examineCheckpoints(createCheckpoints(project)));
     await check('Shell', () => examineShell(settings()));
     await check('Sandbox', () => examineSandbox(settings(), options));
     const chooser = () => createModelChooser(settings(), options);
@@ -82,10 +85,15 @@ async function examineSandbox(settings: Settings, { directory = '.' }: Options):
 }
 
 function examineData(): Finding {
-  const { data } = oawFolders();
-  const verdict = openDatabase(data).pragma('quick_check(1)', { simple: true });
-  if (verdict !== 'ok') throw new Failure(`oaw.db in ${data} is damaged: ${verdict}`);
-  return [data];
+  openOwnDatabase().close();
+  const report = repairReport ?? repairOwnDatabase();
+  return report ? [oawFolders().data, report] : [oawFolders().data];
+}
+
+async function examineCheckpoints(checkpoints: Checkpoints): Promise<Finding> {
+  const report = checkpoints.setAsideIfDamaged();
+  const kept = `${(await checkpoints.list()).length} kept`;
+  return report ? [kept, report] : [kept];
 }
 
 function examineSettings(settings: Settings): Finding {

@@ -3,14 +3,14 @@ import { typedPath } from '../../services/files/paths.ts';
 import { describeFolder, FolderStates } from '../../services/projects/folder-states.ts';
 import { Projects, removalWarning } from '../../services/projects/projects.ts';
 import { oawFolders } from '../../services/settings/folders.ts';
-import { openDatabase } from '../../services/store/database.ts';
 import { count, localTime } from '../../services/text/wording.ts';
+import { openOwnDatabase } from '../database.ts';
 import type { Options } from '../options.ts';
 import { print, printError, printJson, printList } from '../stdio.ts';
 
 function open(): Projects {
   const folders = oawFolders();
-  return new Projects(openDatabase(folders.data), folders);
+  return new Projects(openOwnDatabase(), folders);
 }
 
 export async function listProjects({ archived = false }, { json }: Options): Promise<void> {

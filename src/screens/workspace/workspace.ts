@@ -49,7 +49,7 @@ export class Workspace implements Host {
     return this.clipboard.text;
   }
 
-  async start(at: 'dashboard' | { file?: string }): Promise<void> {
+  async start(at: 'dashboard' | { file?: string }, warning?: string): Promise<void> {
     const { display, pages, space } = this;
     const file = at === 'dashboard' ? undefined : at.file;
     if (at === 'dashboard') await pages.showDashboard();
@@ -58,6 +58,7 @@ export class Workspace implements Host {
       for (const open of this.spaces.all) open.close();
     });
     this.spaces.applySettings();
+    if (warning) this.report(warning, 'warning');
     if (file) space.layout.focus('editor');
     display.show({
       view: (...size) =>

@@ -2,9 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Failure, messageOf } from '../errors.ts';
+import { removeLeftovers } from '../files/atomic-write.ts';
 import { isSame } from '../files/merge-files.ts';
 import { repositoryOf } from '../git/repository.ts';
 import { randomId } from '../ids.ts';
+import { asideName, isSound } from '../store/repair.ts';
 import { type Change, type Checkpoint, isAgents, type Origin, type Uncovered } from './change.ts';
 import { CommandWatch } from './command-watch.ts';
 import { type Choice, type Plan, planRevert, type Step, writes } from './revert.ts';
@@ -97,6 +99,14 @@ export class Checkpoints {
     );
   }
 
+  /** Starts afresh if the store is damaged, and says where the old one is kept. */
+  setAsideIfDamaged(): string | undefined {
+    if (!this.exists || isSound(path.join(this.folder, 'checkpoints.db'))) return undefined;
+    const aside = asideName(this.folder);
+    fs.renameSync(this.folder, aside);
+    return `They were damaged, and are kept as ${aside}, which Git can read`;
+  }
+
   /** The oldest first. */
   async list(): Promise<Checkpoint[]> {
     if (!this.exists) return [];
@@ -187,6 +197,10 @@ export class Checkpoints {
     if (!this.opened) {
       const store = new Store(this.folder);
       this.opened = { store, commands: new CommandWatch(store, this.files) };
+      // The latest may have been cut short.
+      const changes = store.since(store.position - 1).flatMap((one) => (one.kind === 'command' ? [] : one.changes));
+      for (const folder of new Set(changes.map((change) => path.dirname(change.path))))
+        removeLeftovers(path.join(this.files.root, folder));
     }
     return this.opened;
   }

@@ -4,6 +4,9 @@ import { codeOf } from '../errors.ts';
 
 const RENAME_TRIES = process.platform === 'win32' ? 10 : 1;
 const RENAME_PAUSE_MS = 50;
+const TEMPORARY = /^\.oaw-(\d+)-\w+\.tmp$/;
+
+const swept = new Set<string>();
 
 /**
  * Replaces a file in one step, so that a crash leaves the old content or the new.
@@ -16,6 +19,7 @@ export function writeAtomically(file: string, content: Buffer | string, newMode 
   // A rename would get round a read-only mode.
   if (existing) fs.accessSync(target, fs.constants.W_OK);
   fs.mkdirSync(path.dirname(target), { recursive: true });
+  removeLeftovers(path.dirname(target));
   const temporary = path.join(path.dirname(target), `.oaw-${process.pid}-${Date.now().toString(36)}.tmp`);
   try {
     fs.writeFileSync(temporary, content, { flag: 'wx', mode: existing ? 0o600 : newMode, flush: true });
@@ -26,8 +30,31 @@ export function writeAtomically(file: string, content: Buffer | string, newMode 
     if (mode !== undefined) fs.chmodSync(temporary, mode);
     replace(temporary, target);
   } catch (error) {
-    fs.rmSync(temporary, { force: true });
+    if (fs.existsSync(temporary)) fs.rmSync(temporary);
+    if (error instanceof Error) error.message = error.message.replace(temporary, target);
     throw error;
+  }
+}
+
+/** Removes the unfinished files of an oaw that was killed. A folder is listed once a run. */
+export function removeLeftovers(folder: string): void {
+  if (swept.has(folder)) return;
+  swept.add(folder);
+  try {
+    for (const name of fs.readdirSync(folder)) {
+      const writer = TEMPORARY.exec(name)?.[1];
+      if (writer && !isAlive(Number(writer))) fs.rmSync(path.join(folder, name), { force: true });
+    }
+  } catch {
+    // The folder has gone, or cannot be listed.
+  }
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH';
   }
 }
 

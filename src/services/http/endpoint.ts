@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { json } from 'node:stream/consumers';
+import { jsonOf } from './body.ts';
 import { HttpError, request } from './http.ts';
 
 /** A key, or a sign-in whose token can be renewed. */
@@ -45,7 +45,7 @@ export class Endpoint {
   }
 
   async json<Body>(path: string, body: object | undefined, signal: AbortSignal): Promise<Body> {
-    return (await json(await this.send(path, body, signal))) as Body;
+    return jsonOf(await this.send(path, body, signal));
   }
 
   /** The address's own query stays, as Azure needs it. */

@@ -2,8 +2,8 @@
 // while it reads; it ignores proxies, follows redirects to hosts that the user did not name, and is slow to load.
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
 import { isRecord } from '../records.ts';
+import { textOf } from './body.ts';
 import { agentThrough, proxyFor } from './proxy.ts';
 
 interface Outgoing {
@@ -64,12 +64,16 @@ async function send(url: URL, { method, headers, body }: Outgoing, signal?: Abor
     const outgoing = client.request(url, { method, headers, signal, agent }, resolve);
     // Probes notice a peer that has vanished, without putting a limit on its silence.
     outgoing.setSocketKeepAlive(true, KEEP_ALIVE_PROBE_MS);
+    // An abort at the very end of a response reaches the socket after Node has taken its own listener away.
+    outgoing.on('socket', (socket) => socket.off('error', ignore).on('error', ignore));
     outgoing.on('error', reject).end(body);
   });
 }
 
+function ignore(): void {}
+
 async function explanation(response: IncomingMessage): Promise<string> {
-  const body = await text(response);
+  const body = await textOf(response);
   if (response.headers.location) return `it redirects to ${response.headers.location}`;
   try {
     const parsed = JSON.parse(body);

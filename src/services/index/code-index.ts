@@ -1,11 +1,11 @@
 // One project's index, in the thread that holds its database.
 import path from 'node:path';
-import { messageOf } from '../errors.ts';
+import { isDamage, messageOf } from '../errors.ts';
 import { FolderWatcher } from '../files/folder-watcher.ts';
 import { distrustProgramsIn } from '../processes/find-program.ts';
 import { exclusively } from '../store/lock.ts';
 import { Sql } from '../store/sql.ts';
-import { isDamage, openCache, prepareTables, removeCache } from './database.ts';
+import { openCache, prepareTables, removeCache } from './database.ts';
 import { type Answer, QUERIES, type QueryArguments, type QueryName } from './queries.ts';
 import { Crew } from './sync/crew.ts';
 import { Discovery } from './sync/discovery.ts';

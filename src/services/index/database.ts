@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { assetPath } from '../assets.ts';
-import { codeOf, Failure, messageOf } from '../errors.ts';
+import { Failure, isDamage, messageOf } from '../errors.ts';
 import { type Database, openSqlite } from '../store/database.ts';
 
 /** A node's id is its file's id times this, plus its position among the file's symbols; 0 is the file itself. */
@@ -46,10 +46,6 @@ const INDEXES = [
   'links_by_target ON links (target)',
   'stale_files ON files (id) WHERE stale',
 ];
-
-export function isDamage(error: unknown): boolean {
-  return /NOTADB|CORRUPT/.test(codeOf(error) ?? '');
-}
 
 /** Opens a database in a folder of caches. Losing one is no loss, so it has the speed of WAL and never waits for the disk. */
 export function openCache(file: string): Database {

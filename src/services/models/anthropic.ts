@@ -2,10 +2,10 @@
 import { bearer, type Credential, Endpoint } from '../http/endpoint.ts';
 import { HttpError } from '../http/http.ts';
 import { toAnthropicPrompt } from './anthropic-prompt.ts';
-import { CUT_SHORT, EMPTY_STREAM, ModelFailure } from './failures.ts';
+import { CUT_SHORT, EMPTY_STREAM, ENDLESS_CALLS, ModelFailure } from './failures.ts';
 import { ListingServer } from './listing-server.ts';
 import { eventsOf } from './server-events.ts';
-import { type ChatRequest, type Model, type ReplyPart, replyLimit, type SealedThinking } from './types.ts';
+import { type ChatRequest, MAX_CALLS, type Model, type ReplyPart, replyLimit, type SealedThinking } from './types.ts';
 
 /** A content block as it is put together. */
 interface Block {
@@ -57,6 +57,7 @@ export class AnthropicServer extends ListingServer {
     for await (const event of eventsOf<StreamEvent>(await this.send(model, request, signal))) {
       const { content_block: started, delta = {} } = event;
       if (started) blocks.set(event.index, started);
+      if (blocks.size > MAX_CALLS) throw new ModelFailure('repetition', ENDLESS_CALLS);
       const block = blocks.get(event.index);
       for (const field of ['thinking', 'signature', 'partial_json'] as const) {
         if (block && delta[field]) block[field] = (block[field] ?? '') + delta[field];

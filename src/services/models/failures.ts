@@ -31,6 +31,7 @@ export class ModelFailure extends Failure {
 }
 
 export const CUT_SHORT = 'the stream ended before the reply was complete';
+export const ENDLESS_CALLS = 'The calls never end.';
 export const EMPTY_STREAM = 'the response was empty, as when a prompt exceeds the context length';
 
 const OVERFLOW =
@@ -102,6 +103,8 @@ export function explainFailure(thrown: unknown, server: ModelServer, model = '')
     const advice = "Try again, or check the server's log.";
     return new ModelFailure('transient', `Error ${status || 529} from ${where}: ${said}. ${advice}`, retryAfterMs);
   }
+  if (error instanceof SyntaxError || error instanceof TypeError || code.startsWith('HPE_'))
+    return new ModelFailure('other', `The answer from ${where} makes no sense. Check the address and the provider.`);
   const advice = status ? 'Check the address and the provider.' : "Try again, or check the server's log.";
   return new ModelFailure('other', `Error${status ? ` ${status}` : ''} from ${where}: ${said}. ${advice}`);
 }

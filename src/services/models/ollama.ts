@@ -1,7 +1,9 @@
+import type { IncomingMessage } from 'node:http';
 import { Ollama, type ChatRequest as OllamaRequest, type ShowResponse } from 'ollama/browser';
 import { isOwnNetwork } from '../http/address.ts';
+import { chunksOf, jsonOf } from '../http/body.ts';
 import { type Credential, Endpoint } from '../http/endpoint.ts';
-import { lookupSignal, toResponse } from '../http/http.ts';
+import { lookupSignal } from '../http/http.ts';
 import type { ModelSettings } from '../settings/schema.ts';
 import { explainFailure, ModelFailure } from './failures.ts';
 import { isCloudName, isSameModel } from './names.ts';
@@ -146,7 +148,7 @@ export class OllamaServer implements ModelServer {
   async *pull(name: string, signal: AbortSignal): AsyncIterable<PullProgress> {
     const layers = new Map<string, { completed: number; total: number }>();
     try {
-      for await (const part of await this.client(signal).pull({ model: name, stream: true })) {
+      for await (const part of await this.client(signal, Infinity).pull({ model: name, stream: true })) {
         if (part.digest) layers.set(part.digest, { completed: part.completed ?? 0, total: part.total ?? 0 });
         const sum = (field: 'completed' | 'total') =>
           [...layers.values()].reduce((all, layer) => all + layer[field], 0);
@@ -172,11 +174,18 @@ export class OllamaServer implements ModelServer {
   }
 
   /** One client a request, since its own `abort` does nothing until the first byte arrives. */
-  private client(signal: AbortSignal): Ollama {
+  private client(signal: AbortSignal, maxBytes?: number): Ollama {
     const send = async (url: string, init: RequestInit) =>
-      toResponse(await this.endpoint.send(new URL(url).pathname, init.body as string | undefined, signal));
+      forClient(await this.endpoint.send(new URL(url).pathname, init.body as string | undefined, signal), maxBytes);
     return new Ollama({ host: this.url, fetch: send as typeof fetch });
   }
+}
+
+/** What the client uses of a Response. A real one would load Node's fetch, which takes 15 ms. */
+function forClient(response: IncomingMessage, maxBytes?: number): Response {
+  const chunks = chunksOf(response, { separators: ['\n'], maxBytes });
+  const reader = { read: () => chunks.next(), releaseLock() {} };
+  return { ok: true, json: () => jsonOf(response), body: { getReader: () => reader } } as unknown as Response;
 }
 
 function details(shown: ShowResponse): Pick<ListedModel, 'capabilities' | 'trainedWindow'> {

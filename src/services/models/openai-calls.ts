@@ -1,4 +1,5 @@
-import type { RawCall } from './types.ts';
+import { ENDLESS_CALLS, ModelFailure } from './failures.ts';
+import { MAX_CALLS, type RawCall } from './types.ts';
 
 interface Fragment {
   index?: number;
@@ -20,6 +21,7 @@ export class CallAssembler {
   add(fragment: Fragment): void {
     let call = this.continuedBy(fragment);
     if (!call) {
+      if (this.calls.length > MAX_CALLS) throw new ModelFailure('repetition', ENDLESS_CALLS);
       call = { index: fragment.index, id: fragment.id || undefined, name: '', arguments: '' };
       this.calls.push(call);
     }

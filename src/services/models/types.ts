@@ -101,6 +101,8 @@ export interface ModelServer {
 }
 
 export const DEFAULT_WINDOW = 32_768;
+/** A reply with more is taken for a model that is stuck. */
+export const MAX_CALLS = 200;
 const MAX_REPLY_TOKENS = 16_384;
 
 export function replyLimit({ window }: Model): number {

@@ -9,6 +9,7 @@ import { readJsonObject, writeJsonObject } from '../settings/json-file.ts';
 import { Settings } from '../settings/settings.ts';
 import { ConversationStore } from '../store/conversations.ts';
 import type { Database } from '../store/database.ts';
+import { folderNoteOf, noteFolder } from '../store/project-notes.ts';
 import { type Project, ProjectRegistry, type ProjectSummary } from '../store/projects.ts';
 import { count } from '../text/wording.ts';
 
@@ -79,6 +80,7 @@ export class Projects {
       this.takeFiles(project, other);
       absorbed = other;
     });
+    noteFolder(this.folders.data, { ...project, path: folder });
     if (absorbed) this.removeFiles(absorbed.id);
   }
 
@@ -99,7 +101,7 @@ export class Projects {
   }
 
   private removeFiles(id: string): void {
-    for (const folder of Object.values(projectFolders(this.folders, id)))
+    for (const folder of [...Object.values(projectFolders(this.folders, id)), folderNoteOf(this.folders.data, id)])
       fs.rmSync(folder, { recursive: true, force: true });
   }
 }

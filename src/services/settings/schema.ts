@@ -157,6 +157,7 @@ export const MODEL_SETTINGS = {
   repeatPenalty: { ...decimal(0, 2), about: 'Penalty on repeated tokens' },
   presencePenalty: { ...decimal(-2, 2), about: 'Penalty on tokens already present' },
   seed: { ...whole(0, 2 ** 31 - 1), about: 'Seed for repeatable sampling' },
+  patience: { ...whole(1, 1_000_000), about: 'Seconds for which it may be silent; an hour if unset' },
   inputPrice: { ...decimal(0, 10_000), about: 'Dollars for a million prompt tokens' },
   outputPrice: { ...decimal(0, 10_000), about: 'Dollars for a million reply tokens' },
 } satisfies Record<string, Setting>;

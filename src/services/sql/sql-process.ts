@@ -2,7 +2,6 @@
 import { createRequire } from 'node:module';
 import { text } from 'node:stream/consumers';
 import type Sqlite from 'better-sqlite3';
-import { messageOf } from '../errors.ts';
 import { clip } from '../text/wording.ts';
 import { MAX_ROWS, type SqlAnswer, type SqlRequest } from './sql-client.ts';
 
@@ -61,5 +60,5 @@ function shown(value: unknown, maxCell: number): string {
 
 text(process.stdin)
   .then((request) => answer(JSON.parse(request)))
-  .catch((error) => ({ error: messageOf(error) }))
+  .catch((error: Error) => ({ error: error.message }))
   .then((result) => process.stdout.write(JSON.stringify(result)));

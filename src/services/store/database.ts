@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type Sqlite from 'better-sqlite3';
-import { codeOf, Failure, messageOf } from '../errors.ts';
+import { Failure, isDamage, messageOf } from '../errors.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 export type Database = Sqlite.Database;
@@ -18,20 +18,23 @@ export function openSqlite(file: string, timeout = BUSY_TIMEOUT_MS): Database {
   return new Driver(file, { timeout });
 }
 
+/** Damage is thrown as SQLite reports it. */
 export function openDatabase(dataFolder: string): Database {
   const file = path.join(dataFolder, 'oaw.db');
+  let database: Database | undefined;
   try {
     fs.mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
-    const database = openSqlite(file);
+    database = openSqlite(file);
     // A rollback journal, as WAL corrupts on network homes.
     database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
     migrate(database, file);
+    // Every command needs these.
+    database.exec('SELECT count(*) FROM projects; SELECT count(*) FROM projects NOT INDEXED');
     return database;
   } catch (error) {
-    if (error instanceof Failure) throw error;
-    const damaged = /NOTADB|CORRUPT/.test(codeOf(error) ?? '');
-    const advice = damaged ? 'Move it aside to start afresh.' : 'Set OAW_DATA_DIR to a folder that you can write to.';
-    throw new Failure(`Cannot open ${file}: ${messageOf(error)}. ${advice}`);
+    database?.close();
+    if (error instanceof Failure || isDamage(error)) throw error;
+    throw new Failure(`Cannot open ${file}: ${messageOf(error)}. Set OAW_DATA_DIR to a folder that you can write to.`);
   }
 }
 

@@ -1,6 +1,7 @@
 // Locks between processes. They are SQLite's, so the system frees one when its holder dies.
+import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, Failure } from '../errors.ts';
+import { codeOf, Failure, isDamage } from '../errors.ts';
 import { openSqlite } from './database.ts';
 
 export interface FileLock {
@@ -19,7 +20,10 @@ export function tryLock(file: string): FileLock | undefined {
   } catch (error) {
     database.close();
     if (codeOf(error) === 'SQLITE_BUSY') return undefined;
-    throw error;
+    if (!isDamage(error)) throw error;
+    // It holds nothing.
+    fs.truncateSync(file);
+    return tryLock(file);
   }
 }
 

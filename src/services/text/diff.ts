@@ -1,5 +1,5 @@
 import { diffArrays, diffWordsWithSpace, structuredPatch } from 'diff';
-import { linesOf } from './wording.ts';
+import { clip, linesOf } from './wording.ts';
 
 export interface Diff {
   added: number;
@@ -10,6 +10,7 @@ export interface Diff {
 
 /** Past this many changed lines, the search for a shortest diff is quadratic and tells the reader little. */
 const MAX_EDIT_LENGTH = 2000;
+export const MAX_LINE_CHARACTERS = 50_000;
 const HUNKS_TIME_LIMIT_MS = 100;
 
 export function diffTexts(before: string, after: string): Diff {
@@ -21,6 +22,11 @@ export function diffTexts(before: string, after: string): Diff {
   ]);
   const marked = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
   return { added: marked('+'), removed: marked('-'), lines };
+}
+
+/** For keeping. The editor shows no file with a longer line, so nothing is patched from what is cut. */
+export function withoutHugeLines(diff: Diff): Diff {
+  return { ...diff, lines: diff.lines.map((line) => clip(line, MAX_LINE_CHARACTERS + 1)) };
 }
 
 function replacement(before: string, after: string) {

@@ -27,18 +27,21 @@ export const getCodeReviewContext = defineCodeTool(
       const git = new GitReader(context.folder.root);
       const files = await changedFiles(git, path, context);
       const diffs: [string, string[]][] = [];
+      const unshown: string[] = [];
       const around = { calls: [] as Related[], callers: [] as Related[], changed: new Set<number>(), unresolved: 0 };
       for (const name of files.slice(0, MAX_FILES)) {
         const node = await context.index.ask('file', name);
         const before = (await git.committedText(name)) ?? '';
         // What is there and not indexed is secret, binary or generated.
-        if (node ? isPrivateKey(before) : context.folder.exists(name) || hasSecretName(name) || isPrivateKey(before))
+        if (isPrivateKey(before) || (!node && (context.folder.exists(name) || hasSecretName(name)))) {
+          unshown.push(name);
           continue;
+        }
         const after = node ? readTextFile(context.folder.resolve(name).real, name).text : '';
         diffs.push([node ? name : `${name} (deleted)`, diffTexts(before, after).lines]);
         if (node) await addNeighbours(around, node, hunksBetween(linesOf(before), linesOf(after)), context);
       }
-      if (diffs.length === 0) return ['There are no uncommitted changes to review.'];
+      if (files.length === 0) return ['There are no uncommitted changes to review.'];
 
       const signatures = (related: Related[]) =>
         oncePerNode(related.filter(({ node }) => !around.changed.has(node.id) && !isTest(node.file))).map(
@@ -49,6 +52,7 @@ export const getCodeReviewContext = defineCodeTool(
         ['The changes call', signatures(around.calls)],
         ['What changed is called by', signatures(around.callers)],
         ['Tests', [...tests]],
+        ['Changed too, and not shown', unshown],
       ];
       const more = files.length > MAX_FILES ? [`[${files.length - MAX_FILES} more files; narrow with path]`] : [];
       const { share } = context;

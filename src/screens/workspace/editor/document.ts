@@ -20,7 +20,6 @@ export interface Unsaved {
 
 /** As a base it matches no file, so that a conflict outlasts a restart. */
 const CONFLICT = 'conflict';
-const MAX_LINE = 50_000;
 const INDENT_SAMPLE_LINES = 2000;
 
 /** A file in the editor. Its lines end in LF here; saving gives them back their own endings. */
@@ -144,9 +143,9 @@ export class Document {
 
   private read(): TextFile | undefined {
     const file = readTextIfPresent(this.folder.resolve(this.name).real, this.name);
-    if (file?.text.split('\n').some((line) => line.length > MAX_LINE)) {
+    if (file?.text.split('\n').some((line) => line.length > MAX_LINE_CHARACTERS)) {
       throw new Failure(
-        `${this.name} has a line of over ${grouped(MAX_LINE)} characters, which is too long to edit here.`,
+        `${this.name} has a line of over ${grouped(MAX_LINE_CHARACTERS)} characters, which is too long to edit here.`,
       );
     }
     return file;

@@ -6,7 +6,7 @@ import { Failure } from '../../../services/errors.ts';
 import { writeAtomically } from '../../../services/files/atomic-write.ts';
 import type { ProjectFolder } from '../../../services/files/project-folder.ts';
 import { type Encoding, encodeText, readTextIfPresent, type TextFile } from '../../../services/files/text-file.ts';
-import { earlierLine, type Hunk, hunksBetween } from '../../../services/text/diff.ts';
+import { earlierLine, type Hunk, hunksBetween, MAX_LINE_CHARACTERS } from '../../../services/text/diff.ts';
 import { indentUnit } from '../../../services/text/indentation.ts';
 import { joinLike, lineEndingOf } from '../../../services/text/line-endings.ts';
 import { grouped } from '../../../services/text/wording.ts';

@@ -1,8 +1,9 @@
-// Bundles src/ into dist/code. Each entry is one script, which app/loader.ts runs; a module's code runs when it is imported.
+// Bundles src/ into dist/code. Each entry is one script, which app/loader.ts runs.
 import fs from 'node:fs';
 import path from 'node:path';
 import { crc32 } from 'node:zlib';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
+import { libraryPatches } from './library-patches.js';
 
 const ENTRIES = {
   main: 'src/app/main.ts',
@@ -11,53 +12,32 @@ const ENTRIES = {
   'sql-process': 'src/services/sql/sql-process.ts',
 };
 
-const trimLibraries = {
-  name: 'trim-libraries',
-  setup(bundler) {
-    // Ink's developer tools, and a browser polyfill that the Ollama client imports.
-    bundler.onResolve({ filter: /^(react-devtools-core|whatwg-fetch)$/ }, (args) => ({
-      path: args.path,
-      namespace: 'unused',
-    }));
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'export default {}' }));
-    // Its awaits at the top level, which a script cannot have, are all for those tools.
-    bundler.onLoad({ filter: /ink[\\/]build[\\/]reconciler\.js$/ }, ({ path: file }) => ({
-      contents: fs.readFileSync(file, 'utf8').replaceAll('await ', 'void '),
-    }));
-    // Naming `Headers` loads Node's fetch, and oaw gives this client none.
-    bundler.onLoad({ filter: /ollama[\\/]dist[\\/]browser\.mjs$/ }, ({ path: file }) => ({
-      contents: fs.readFileSync(file, 'utf8').replace('headers instanceof Headers', 'false'),
-    }));
-    // cli-highlight would load all 190 languages; oaw registers the ones it wants on the bare core.
-    bundler.onResolve({ filter: /^highlight\.js$/ }, () => ({
-      path: path.resolve('node_modules/highlight.js/lib/core.js'),
-    }));
-    // Its ES module makes a `require` of its own, which would hide the script's.
-    bundler.onResolve({ filter: /^web-tree-sitter$/ }, () => ({
-      path: path.resolve('node_modules/web-tree-sitter/web-tree-sitter.cjs'),
-    }));
-    bundler.onResolve({ filter: /^yoga-layout$/ }, () => ({ path: path.resolve('src/screens/terminal/yoga.ts') }));
-  },
-};
+const COMMON = { platform: 'node', target: 'node20.19', logLevel: 'warning' };
+const SMALL = { ...COMMON, format: 'cjs', minifyWhitespace: true, minifySyntax: true };
 
 export async function bundle() {
+  const loader = await build({ ...SMALL, bundle: true, entryPoints: ['src/app/loader.ts'], write: false });
+  fs.mkdirSync('dist/code', { recursive: true });
+  for (const [name, entry] of Object.entries(ENTRIES)) {
+    const script = await scriptOf(await chunksOf(entry));
+    fs.writeFileSync(`dist/code/${name}.bundle.js`, script);
+    const start = `module.exports.run(require('node:path').join(__dirname, '${name}.bundle.js'), '${crc32(script).toString(36)}');`;
+    fs.writeFileSync(`dist/code/${name}.cjs`, `${loader.outputFiles[0].text}${start}\n`);
+  }
+}
+
+/** Split at each dynamic import. */
+async function chunksOf(entry) {
   const { dependencies } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
-  const common = {
-    bundle: true,
-    format: 'cjs',
-    platform: 'node',
-    target: 'node20.19',
-    minifyWhitespace: true,
-    minifySyntax: true,
-    logLevel: 'warning',
-  };
   const { outputFiles } = await build({
-    ...common,
-    entryPoints: ENTRIES,
+    ...COMMON,
+    entryPoints: { start: entry },
+    bundle: true,
+    splitting: true,
+    format: 'esm',
     mainFields: ['module', 'main'],
     outdir: 'dist/code',
     write: false,
-    supported: { 'dynamic-import': false },
     // Libraries that log would write over the screen or into a script's output.
     drop: ['console'],
     external: Object.keys(dependencies),
@@ -66,20 +46,19 @@ export async function bundle() {
       'process.env.DEV': '"false"',
       'import.meta.url': '__bundleUrl',
     },
-    banner: {
-      js: '(function(require,__filename,__dirname){"use strict";const __bundleUrl=require("node:url").pathToFileURL(__filename).href;',
-    },
-    footer: { js: '})' },
-    plugins: [trimLibraries],
+    plugins: [libraryPatches],
   });
-  const loader = await build({ ...common, entryPoints: ['src/app/loader.ts'], write: false });
-  fs.mkdirSync('dist/code', { recursive: true });
-  for (const { path: file, text } of outputFiles) {
-    const { name } = path.parse(file);
-    // Regular expressions are the one place where esbuild leaves other characters.
-    const ascii = text.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-    fs.writeFileSync(`dist/code/${name}.bundle.js`, ascii);
-    const start = `module.exports.run(require('node:path').join(__dirname, '${name}.bundle.js'), '${crc32(ascii).toString(36)}');`;
-    fs.writeFileSync(`dist/code/${name}.cjs`, `${loader.outputFiles[0].text}${start}\n`);
-  }
+  return outputFiles;
+}
+
+/** Node 20 keeps bytecode only for scripts. Each chunk becomes a function, so one that is not imported costs nothing. */
+async function scriptOf(chunks) {
+  const functions = chunks.map(async ({ path: file, text }) => {
+    const { code } = await transform(text, { ...SMALL, supported: { 'dynamic-import': false } });
+    const shared = code.replaceAll('__toESM(require(', '__imported(require(');
+    return `"./${path.basename(file)}"(module){"use strict";${shared}}`;
+  });
+  const script = `(function(require,__imported,__bundleUrl,__filename,__dirname){return{${await Promise.all(functions)}}})`;
+  // Regular expressions are the one place where esbuild leaves other characters.
+  return script.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }

@@ -6,6 +6,8 @@ import { oneLine } from '../services/text/wording.ts';
 import { type AgentEvent, isLasting } from './events.ts';
 
 const SAVE_DELAY_MS = 250;
+/** Half a reply is worth less than what a tool has done. */
+const DELTA_DELAY_MS = 1000;
 const TITLE_LENGTH = 60;
 
 /** A conversation's lasting events, saved in batches as they happen. */
@@ -17,7 +19,7 @@ export class EventLog {
   private saved: number;
   /** The events that are in the figures of use. Those of a copy are there from the original. */
   private counted: number;
-  private timer?: NodeJS.Timeout;
+  private readonly timers = new Map<number, NodeJS.Timeout>();
   private stopped = false;
   private failing = false;
 
@@ -41,7 +43,8 @@ export class EventLog {
     } else {
       this.events.push(event);
     }
-    this.timer ??= setTimeout(() => this.save(), SAVE_DELAY_MS).unref();
+    const delay = event.type === 'text' || event.type === 'thinking' ? DELTA_DELAY_MS : SAVE_DELAY_MS;
+    if (!this.timers.has(delay)) this.timers.set(delay, setTimeout(() => this.save(), delay).unref());
   }
 
   /** For a conversation that is being deleted, which a late event must not bring back. */
@@ -51,8 +54,8 @@ export class EventLog {
 
   /** Never throws: what could not be saved is tried again with the next batch. */
   save(): void {
-    clearTimeout(this.timer);
-    this.timer = undefined;
+    for (const timer of this.timers.values()) clearTimeout(timer);
+    this.timers.clear();
     const first = this.events.find((event) => event.type === 'user' || event.type === 'command');
     if (!first || this.stopped || this.saved === this.events.length) return;
     try {

@@ -14,6 +14,7 @@ import { repairReport } from './database.ts';
 import { createModelChooser } from './models.ts';
 import { type Options, settingOverrides } from './options.ts';
 import { folderFor, type OpenProject, openClone, openProject } from './project.ts';
+import { STARTED } from './started.ts';
 
 /** `oaw [PATH]`: starts the full-screen workspace. */
 export async function openWorkspace(target: string | undefined, options: Options): Promise<void> {
@@ -36,6 +37,7 @@ export async function openWorkspace(target: string | undefined, options: Options
   const isHome = target === undefined && project.path === path.resolve(os.homedir());
   await loading;
   await new Workspace(source, first).start(isHome ? 'dashboard' : { file }, repairReport);
+  setImmediate(() => (process as NodeJS.EventEmitter).emit(STARTED));
 }
 
 function forWorkspace(

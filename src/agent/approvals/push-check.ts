@@ -48,7 +48,7 @@ function isWrappedPush(words: string[]): boolean {
 }
 
 async function pushingAliases(folder: string, words: string[]): Promise<string[]> {
-  const stored = (await new Git(folder).config('^alias\\.')).map(({ key, value }) => `${key}=${value}`);
+  const stored = (await new Git(folder).config(/^alias\./s)).map(({ key, value }) => `${key}=${value}`);
   return [...stored, ...words].flatMap((setting) => /^alias\.([^=]+)=.*(?<!stash )\bpush\b/is.exec(setting)?.[1] ?? []);
 }
 

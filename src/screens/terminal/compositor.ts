@@ -11,6 +11,7 @@ const SMALL_FRAME = 200;
 /** Turns each frame into the fewest bytes that change the last one into it: none when nothing changed. */
 export class Compositor {
   private shown?: Grid;
+  private spare?: Grid;
   /** Undefined when the terminal may have moved the cursor differently than we count. */
   private position?: Point;
   private style: Style = '';
@@ -24,11 +25,21 @@ export class Compositor {
     this.shown = undefined;
   }
 
+  /** An empty grid for the next frame. That of the frame before last is used again, to spare the collector. */
+  blank(width: number, height: number): Grid {
+    const { spare } = this;
+    if (spare?.width !== width || spare.height !== height) return new Grid(width, height);
+    spare.glyphs.fill(' ');
+    spare.styles.fill('');
+    return spare;
+  }
+
   render(frame: Grid, cursor?: Point): string {
     this.output = '';
     const shown =
       this.shown?.width === frame.width && this.shown.height === frame.height ? this.shown : this.clear(frame);
-    for (let y = 0; y < frame.height; y++) this.renderRow(frame, shown, y);
+    for (let y = 0; y < frame.height; y++) if (!frame.hasSameRow(shown, y)) this.renderRow(frame, shown, y);
+    this.spare = shown;
     this.shown = frame;
 
     const large = this.output.length > SMALL_FRAME;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Appearance, type Preferences } from './appearance.ts';
 import { reordersText } from './bidi.ts';
 import { Compositor } from './compositor.ts';
-import { Grid, type Point } from './grid.ts';
+import type { Point } from './grid.ts';
 import type { Key } from './key-decoder.ts';
 import { Layer } from './layer.tsx';
 import { ASK_BACKGROUND, MOUSE_OFF, MOUSE_ON, OWN_BIDI, TERMINAL_BIDI } from './modes.ts';
@@ -123,7 +123,7 @@ export class Display {
     this.timer = undefined;
     this.drawQueued = false;
     this.lastDrawnAt = performance.now();
-    const grid = new Grid(...size());
+    const grid = this.compositor.blank(...size());
     let caret: Point | undefined;
     for (const { layer } of this.stack) caret = layer.paint(grid);
     this.terminal.write(this.compositor.render(grid, caret));

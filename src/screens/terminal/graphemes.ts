@@ -1,5 +1,3 @@
-import stringWidth from 'string-width';
-
 /** Text in which every UTF-16 unit is one cell: Latin, Greek, Cyrillic, punctuation and the interface's own signs. */
 const SIMPLE =
   /^[ -~\xa0-\xac\xae-\u02ff\u0370-\u0482\u2010-\u2027\u2039\u203a\u2190-\u2193\u2212\u2500-\u25fc\u2713\u2717]*$/;
@@ -33,9 +31,14 @@ export function graphemesOf(text: string): string[] {
 /** 0, 1 or 2 cells. */
 export function graphemeWidth(grapheme: string): number {
   if (grapheme.length === 1 && isSimple(grapheme)) return 1;
-  const width = widths.get(grapheme) ?? Math.min(2, stringWidth(grapheme));
+  const width = widths.get(grapheme) ?? Math.min(2, measured(grapheme));
   widths.set(grapheme, width);
   return width;
+}
+
+/** The library takes 15 ms to load, and most screens hold only simple text. */
+function measured(grapheme: string): number {
+  return (require('string-width') as typeof import('string-width')).default(grapheme);
 }
 
 export function textWidth(text: string): number {

@@ -29,6 +29,13 @@ export class Grid {
     this.styles = new Array(width * height).fill('');
   }
 
+  hasSameRow(other: Grid, y: number): boolean {
+    const { glyphs, styles, width } = this;
+    for (let cell = y * width; cell < (y + 1) * width; cell++)
+      if (glyphs[cell] !== other.glyphs[cell] || styles[cell] !== other.styles[cell]) return false;
+    return true;
+  }
+
   /** Covers a rectangle with lines, clipped to it. What they leave empty is blanked. */
   paint(lines: Line[], area: Rectangle): void {
     const right = Math.min(this.width, area.x + area.width);
@@ -44,6 +51,11 @@ export class Grid {
       this.styles.fill('', start, end);
       this.paintLine(lines[y - area.y] ?? [], start, end);
     }
+  }
+
+  /** Covers only the cells that a line takes, up to the column `right`. */
+  overlay(line: Line, { x, y }: Point, right: number): void {
+    if (y < this.height) this.paintLine(line, y * this.width + x, y * this.width + Math.min(right, this.width));
   }
 
   private paintLine(line: Line, start: number, end: number): void {

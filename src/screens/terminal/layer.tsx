@@ -19,6 +19,8 @@ export class Layer {
   private readonly stdout;
   private readonly stdin = Object.assign(new PassThrough(), { isTTY: true, setRawMode() {}, ref() {}, unref() {} });
   private ink?: Instance;
+  /** Within the layer, until Ink next lays it out. */
+  private readonly places = new Map<DOMElement, Rectangle>();
   private areas = new Map<Painter, Rectangle>();
 
   constructor(
@@ -28,6 +30,7 @@ export class Layer {
     const write = (frame: string, done?: () => void) => {
       // In debug mode every write is a whole frame.
       if (frame) this.lines = parseStyled(frame);
+      this.places.clear();
       done?.();
       onChange();
     };
@@ -36,6 +39,7 @@ export class Layer {
 
   render(width: number, height: number): void {
     Object.assign(this.stdout, { columns: width, rows: height });
+    this.places.clear();
     const tree = <Canvases value={this.canvases}>{this.view(width, height)}</Canvases>;
     if (this.ink) {
       this.ink.rerender(tree);
@@ -82,7 +86,8 @@ export class Layer {
     let caret: Point | undefined;
     this.areas = new Map();
     for (const [painter, element] of this.canvases) {
-      const inner = rectangleOf(element);
+      const inner = this.places.get(element) ?? rectangleOf(element);
+      this.places.set(element, inner);
       if (inner.width < 1 || inner.height < 1) continue;
       const area = { ...inner, x: x + inner.x, y: y + inner.y };
       const { lines, cursor } = painter.paint(area.width, area.height);

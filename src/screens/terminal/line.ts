@@ -60,8 +60,8 @@ export function wrap(line: Line, width: number, breakAt: 'words' | 'anywhere' = 
   };
 
   for (const word of wordsOf(line, breakAt)) {
-    const size = lineWidth(word);
     const first = word[0]?.text ?? '';
+    const size = first === '\n' ? 0 : lineWidth(word);
     if (first === '\n') {
       endRow();
     } else if (breakAt === 'words' && first.startsWith(' ') && used + size >= width && used > 0) {

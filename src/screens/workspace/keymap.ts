@@ -13,6 +13,8 @@ const DEFAULTS = Object.entries(TABLE).flatMap(([scope, commands]) =>
 );
 
 let bound = DEFAULTS;
+/** Every frame asks for these. */
+const hints = new Map<CommandId, string>();
 
 export function commands(): BoundCommand[] {
   return bound;
@@ -25,6 +27,7 @@ export function commandById(id: CommandId): BoundCommand {
 /** Applies `keys.COMMAND` settings, and gives the names among them that are no command. */
 export function rebind(bindings: Record<string, string>): string[] {
   const claims = DEFAULTS.filter(({ id }) => bindings[id]);
+  hints.clear();
   bound = DEFAULTS.map((command) => {
     const own = bindings[command.id];
     if (own) return { ...command, key: own === 'none' ? undefined : own };
@@ -55,7 +58,9 @@ export function routesTo({ key, leader, slash, takes }: Command): string[] {
 }
 
 export function hintFor(id: CommandId): string {
-  return routesTo(commandById(id))[0] ?? routesTo(commandById('palette'))[0] ?? '';
+  const hint = hints.get(id) ?? routesTo(commandById(id))[0] ?? routesTo(commandById('palette'))[0] ?? '';
+  hints.set(id, hint);
+  return hint;
 }
 
 /** The handlers of a view that is loaded, or brought on screen, only when one of its commands runs. */

@@ -52,7 +52,7 @@ export async function runSignedIn(
   { sshKey, token }: Credentials,
   options: GitOptions,
 ) {
-  const settings = await git.config('^(core\\.sshcommand|credential\\.(.*\\.)?helper)$');
+  const settings = await git.config(/^(core\.sshcommand|credential\.(.*\.)?helper)$/s);
   const usual = process.env.GIT_SSH_COMMAND ?? settings.findLast(({ key }) => key === 'core.sshcommand')?.value;
   const ssh = sshKey ? sshCommandFor(sshKey, usual) : (usual ?? (process.env.GIT_SSH ? '' : 'ssh'));
   const env: Record<string, string> = { LANGUAGE: 'en', ...options.env };

@@ -4,6 +4,14 @@ import path from 'node:path';
 import { Failure } from '../errors.ts';
 import { findProgram } from '../processes/find-program.ts';
 import { runProgram } from '../processes/run.ts';
+import {
+  type GitSetting,
+  isOwn,
+  knownOwnSettings,
+  ownConfigText,
+  parseSettings,
+  rememberOwnSettings,
+} from './config.ts';
 
 export interface GitOptions {
   input?: Buffer | string;
@@ -26,7 +34,7 @@ const BACKGROUND = [
   'protocol.allow=never',
   'safe.bareRepository=explicit',
 ];
-const PROGRAM_KEYS = '^(filter\\.|gpg\\..*(program|command))';
+const PROGRAM_KEYS = /^(filter\.|gpg\..*(program|command))/s;
 
 export class Git {
   private programs?: Promise<string[]>;
@@ -74,18 +82,19 @@ export class Git {
   }
 
   /** The settings whose keys match, from every scope, the strongest last. */
-  async config(pattern: string): Promise<{ scope: string; key: string; value: string }[]> {
-    const args = ['config', '-z', '--show-scope', '--get-regexp', pattern];
-    const output = String(await this.start(args, {}, LOOK_LIMIT_MS).catch(() => ''));
-    return [...output.matchAll(/([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)].map(([, scope = '', key = '', value = '']) => {
-      return { scope, key, value };
-    });
+  async config(pattern: RegExp): Promise<GitSetting[]> {
+    const text = ownConfigText(this.folder);
+    const args = ['config', '-z', '--show-scope', '--show-origin', '--list'];
+    const settings = parseSettings(String(await this.start(args, {}, LOOK_LIMIT_MS).catch(() => '')));
+    rememberOwnSettings(this.folder, text, settings);
+    return settings.filter(({ key }) => pattern.test(key));
   }
 
   /** The keys by which the repository's own configuration names filters and signing programs. */
   ownPrograms(): Promise<string[]> {
-    this.programs ??= this.config(PROGRAM_KEYS).then((settings) =>
-      settings.filter(({ scope }) => scope === 'local' || scope === 'worktree').map(({ key }) => key),
+    const known = () => knownOwnSettings(this.folder)?.filter(({ key }) => PROGRAM_KEYS.test(key));
+    this.programs ??= Promise.resolve(known() ?? this.config(PROGRAM_KEYS)).then((settings) =>
+      settings.filter(isOwn).map(({ key }) => key),
     );
     return this.programs;
   }

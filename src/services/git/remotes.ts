@@ -5,7 +5,7 @@ const BLOCKED = 'oaw-push-needs-approval::';
 
 /** The remote that a branch uses, unless one is named. A name that is no remote's is taken for an address. */
 export async function remoteFor(git: Git, branch: string, use: 'fetch' | 'push', named?: string) {
-  const settings = await git.config('^(remote|branch)\\.');
+  const settings = await git.config(/^(remote|branch)\./s);
   const setting = (key: string) => settings.findLast((one) => one.key === key)?.value;
   const remotes = settings.flatMap(({ key }) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
   const forPush =
@@ -23,7 +23,7 @@ export async function remoteFor(git: Git, branch: string, use: 'fetch' | 'push',
 
 /** An environment in which a push to any of a repository's remotes fails, whatever script or alias tries it. */
 export async function pushBlock(git: Git): Promise<Record<string, string>> {
-  const settings = await git.config('^remote\\..*\\.(push)?url$');
+  const settings = await git.config(/^remote\..*\.(push)?url$/s);
   const first = Number(process.env.GIT_CONFIG_COUNT ?? 0);
   const env: Record<string, string> = {};
   for (const [index, { key, value }] of settings.entries()) {

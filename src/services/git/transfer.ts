@@ -65,7 +65,7 @@ export async function pullTransfer(git: Git, status: Status): Promise<Transfer> 
         ? 'HEAD is detached. Switch to a branch first.'
         : `${status.branch} follows no remote branch. Push it first.`,
     );
-  const chosen = await git.config('^(pull\\.(rebase|ff)|branch\\..*\\.rebase)$');
+  const chosen = await git.config(/^(pull\.(rebase|ff)|branch\..*\.rebase)$/s);
   const isChosen = chosen.some(({ key }) => key.startsWith('pull.') || key === `branch.${status.branch}.rebase`);
   return {
     ...(await fetchTransfer(git, status)),

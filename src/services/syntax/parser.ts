@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import v8 from 'node:v8';
 import type { Node, Parser } from 'web-tree-sitter';
 import { assetPath } from '../assets.ts';
@@ -42,7 +43,7 @@ export async function withTree<Result>(
 async function loadParser(grammar: string): Promise<Parser> {
   runtime ??= loadRuntime();
   const { Language, Parser } = await runtime;
-  const language = await Language.load(assetPath(`grammars/tree-sitter-${grammar}.wasm`));
+  const language = await Language.load(fs.readFileSync(assetPath(`grammars/tree-sitter-${grammar}.wasm`)));
   return new Parser().setLanguage(language);
 }
 
@@ -53,8 +54,9 @@ export function expectManyFiles(): void {
 
 async function loadRuntime() {
   const stopOptimising = () => v8.setFlagsFromString('--liftoff-only');
-  if (!isWorthOptimising) stopOptimising();
+  // First, as a changed flag makes Node compile its own modules anew.
   const library = await import('web-tree-sitter');
+  if (!isWorthOptimising) stopOptimising();
   await library.Parser.init(wasm);
   // The larger grammars would take seconds, and Node waits for that before it exits.
   stopOptimising();

@@ -2,15 +2,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { readTextIfPresent } from '../files/text-file.ts';
+import { isOwn } from '../git/config.ts';
 import { Git } from '../git/git.ts';
 import { repositoryOf } from '../git/repository.ts';
 import { isRecord } from '../records.ts';
 import { linesOf } from '../text/wording.ts';
 import type { Trustable } from './trust.ts';
 
-const PROGRAM_KEYS =
+const PROGRAM_KEYS = new RegExp(
   '^(core\\.(fsmonitor|hookspath|sshcommand|askpass|editor|pager|gitproxy|alternaterefscommand)|alias\\.|pager\\.|url\\.|sequence\\.editor|' +
-  '(filter|diff|merge|gpg|credential|remote|http|trailer)\\.(.*\\.)?(clean|smudge|process|textconv|command|cmd|external|driver|program|helper|uploadpack|receivepack|vcs|proxy|defaultkeycommand)$)';
+    '(filter|diff|merge|gpg|credential|remote|http|trailer)\\.(.*\\.)?(clean|smudge|process|textconv|command|cmd|external|driver|program|helper|uploadpack|receivepack|vcs|proxy|defaultkeycommand)$)',
+  's',
+);
 const RUN_BY_STATUS = /^(core\.fsmonitor = (?!(true|false)$)|filter\.|hook post-index-change)/;
 const MAX_SHOWN_LINES = 60;
 
@@ -23,7 +26,7 @@ export async function gitPrograms(folder: string, isStatusOnly = false): Promise
   if (!repositoryOf(folder)) return [];
   const git = new Git(folder);
   const [settings, hooksFolder] = await Promise.all([git.config(PROGRAM_KEYS), git.hooksFolder()]);
-  const own = settings.filter(({ scope }) => scope === 'local' || scope === 'worktree');
+  const own = settings.filter(isOwn);
   const names =
     hooksFolder && fs.statSync(hooksFolder, { throwIfNoEntry: false })?.isDirectory()
       ? fs.readdirSync(hooksFolder)

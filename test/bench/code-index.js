@@ -80,7 +80,7 @@ async function timed(box, args, options) {
 async function measureQueries(report, box, size) {
   const [id] = fs.readdirSync(path.join(box.data, 'indexes'));
   const workerData = { root: box.project, folder: path.join(box.data, 'indexes', id), ownFolders: [] };
-  const worker = new Worker(path.join(OAW, '../../dist/code/index-thread.js'), { workerData });
+  const worker = new Worker(path.join(OAW, '../../dist/code/index-thread.cjs'), { workerData });
   const times = new Map();
   async function ask(label, ...[name, ...args]) {
     const started = performance.now();

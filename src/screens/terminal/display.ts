@@ -15,7 +15,7 @@ export interface Surface {
 }
 
 /** Streamed text is drawn at most this often. Keys are drawn at once. */
-const FRAME_MS = 50;
+const FRAME_MS = 80;
 
 /** The stack of layers on the terminal. It draws only when told that something changed. */
 export class Display {

@@ -24,8 +24,6 @@ export class HttpError extends Error {
 
 /** For lookups, which unlike replies should be quick. */
 const LOOKUP_TIMEOUT_MS = 15_000;
-/** So that a reader which pauses is not woken for each packet. */
-const UNBUFFERED = { readableHighWaterMark: 1 };
 const KEEP_ALIVE_PROBE_MS = 30_000;
 
 export function lookupSignal(signal?: AbortSignal, timeoutMs = LOOKUP_TIMEOUT_MS): AbortSignal {
@@ -63,7 +61,7 @@ async function send(url: URL, { method, headers, body }: Outgoing, signal?: Abor
   const proxy = proxyFor(url.href);
   const agent = proxy ? await agentThrough(proxy, url) : undefined;
   return new Promise((resolve, reject) => {
-    const outgoing = client.request(url, { method, headers, signal, agent, ...UNBUFFERED }, resolve);
+    const outgoing = client.request(url, { method, headers, signal, agent }, resolve);
     // Probes notice a peer that has vanished, without putting a limit on its silence.
     outgoing.setSocketKeepAlive(true, KEEP_ALIVE_PROBE_MS);
     // An abort at the very end of a response reaches the socket after Node has taken its own listener away.

@@ -69,7 +69,6 @@ export class AnthropicServer extends ListingServer {
       usage = { ...usage, ...Object.fromEntries(counted) };
       stopReason = delta.stop_reason ?? stopReason;
     }
-    signal.throwIfAborted();
     if (!stopReason) throw new Error(usage ? CUT_SHORT : EMPTY_STREAM);
     if (stopReason === 'refusal') throw new ModelFailure('other', 'The model refused the request.');
     const all = [...blocks.values()];

@@ -53,8 +53,6 @@ export class OpenAiServer extends ListingServer {
       if (chunk.usage) tokens = { input: chunk.usage.prompt_tokens, output: chunk.usage.completion_tokens };
       finishReason = choice?.finish_reason || finishReason;
     }
-    // The stream ends quietly on an abort or an early close.
-    signal.throwIfAborted();
     if (!finishReason) throw new Error(empty ? EMPTY_STREAM : CUT_SHORT);
     if (finishReason === 'content_filter')
       throw new ModelFailure('other', "The server's content filter stopped the reply.");

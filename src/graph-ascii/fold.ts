@@ -4,10 +4,14 @@ import { type Graph, type GraphEdge, type GraphNode, groupBy, lowerOf, upperOf }
 /** How many times each fold has been opened, by its id. */
 export type Opened = ReadonlyMap<string, number>;
 
+type Sides = Record<'above' | 'below', Map<string, GraphEdge[]>>;
+
 const REVEALED_AT_ONCE = 12;
 const ALL_FOLDED = 'more';
 /** Away from the focus, crowds are folded at this share of the limit. */
 const FAR_SHARE = 0.4;
+
+const sidesByGraph = new WeakMap<Graph, Sides>();
 
 /** `limit` is the largest crowd that is left whole. */
 export function fold(graph: Graph, limit: number, opened: Opened): Graph {
@@ -17,8 +21,7 @@ export function fold(graph: Graph, limit: number, opened: Opened): Graph {
     return restricted({ nodes: [...nodes, ...more], edges: graph.edges });
   }
 
-  const order = new Map(graph.nodes.map((node, index) => [node.id, index]));
-  const sides = { above: groupBy(graph.edges, lowerOf), below: groupBy(graph.edges, upperOf) };
+  const sides = sidesOf(graph);
   const kept = new Set([graph.focus]);
   const folds: GraphNode[] = [];
   const foldEdges: GraphEdge[] = [];
@@ -27,10 +30,9 @@ export function fold(graph: Graph, limit: number, opened: Opened): Graph {
     const otherEnd = side === 'above' ? upperOf : lowerOf;
     const onward = (sides[side].get(id) ?? []).filter((edge) => !kept.has(otherEnd(edge)));
     const crowds = groupBy(onward, ({ kind }) => kind);
-    for (const [kind, edges] of crowds) {
+    for (const [kind, crowd] of crowds) {
       const foldId = `more ${side} ${kind} ${id}`;
       const usual = Math.max(2, Math.round((isNear ? limit : limit * FAR_SHARE) / Math.sqrt(crowds.size)));
-      const crowd = edges.toSorted((a, b) => (order.get(otherEnd(a)) ?? 0) - (order.get(otherEnd(b)) ?? 0));
       const [shown, [more]] = split(crowd, roomIn(foldId, usual), foldId);
       for (const other of shown.map(otherEnd).filter((one) => !kept.has(one))) {
         kept.add(other);
@@ -47,6 +49,21 @@ export function fold(graph: Graph, limit: number, opened: Opened): Graph {
   return restricted({ nodes, edges: [...graph.edges, ...foldEdges], focus: graph.focus });
 }
 
+/** Each node's edges, in the order of their other ends. Kept, as a drawing folds one graph many times. */
+function sidesOf(graph: Graph): Sides {
+  const known = sidesByGraph.get(graph);
+  if (known) return known;
+  const order = new Map(graph.nodes.map((node, index) => [node.id, index]));
+  const side = (ownEnd: typeof upperOf, otherEnd: typeof upperOf) => {
+    const placed = graph.edges.map((edge) => ({ edge, place: order.get(otherEnd(edge)) ?? 0 }));
+    const sorted = placed.sort((a, b) => a.place - b.place).map(({ edge }) => edge);
+    return groupBy(sorted, ownEnd);
+  };
+  const sides = { above: side(lowerOf, upperOf), below: side(upperOf, lowerOf) };
+  sidesByGraph.set(graph, sides);
+  return sides;
+}
+
 /** A fold takes a place itself, so it never stands for just one. */
 function split<Item>(crowd: Item[], room: number, id: string): [shown: Item[], more: GraphNode[]] {
   if (crowd.length <= room) return [crowd, []];
@@ -57,7 +74,7 @@ function split<Item>(crowd: Item[], room: number, id: string): [shown: Item[], m
 export function restricted({ nodes, edges, focus }: Graph): Graph {
   const byId = groupBy(nodes, ({ id }) => id);
   const joined = edges.filter(({ from, to }) => byId.has(from) && byId.has(to));
-  const same = groupBy(joined, ({ from, to, kind }) => JSON.stringify([from, to, kind]));
+  const same = groupBy(joined, ({ from, to, kind }) => `${kind}\0${from}\0${to}`);
   return {
     nodes: [...byId.values()].flatMap((group) => group.slice(0, 1)),
     edges: [...same.values()].flatMap((group) => group.find(({ certain }) => certain) ?? group.slice(0, 1)),

@@ -1,5 +1,5 @@
 // Usage: npm run bench -- [--only print,chat,panes,git] [--real [--agents oaw,pi]] [--runs N]
-//        npm run bench -- --only index,graph --tree DIR [--codegraph PROGRAM]
+//        npm run bench -- --only index,graph,everything --tree DIR [--codegraph PROGRAM]
 //        npm run bench -- --only calls,search,tokens --corpus DIR
 //        npm run bench -- --only recall,memory,routing [--questions tuning] [--embed] [--misses]
 // Times the built program against the scripted server; with --real, against the Ollama of the live tests.
@@ -9,6 +9,7 @@ import { measureCalls } from './call-accuracy.js';
 import { measureChat } from './chat.js';
 import { measureCheckpoints } from './checkpoints.js';
 import { measureIndex } from './code-index.js';
+import { measureEverything } from './everything.js';
 import { measureFirstToken } from './first-token.js';
 import { measureGraph } from './graph-pane.js';
 import { measureRecall, measureRecallSpeed } from './memory/memory.js';
@@ -47,6 +48,7 @@ if (options.real) {
     git: measureCheckpoints,
     index: measureIndex,
     graph: measureGraph,
+    everything: measureEverything,
     calls: measureCalls,
     search: measureSearch,
     tokens: measureTokens,

@@ -51,7 +51,7 @@ export function scrolling(screen, key, times = 40) {
 export async function timeTo(screen, keys, wanted) {
   await screen.press(...keys);
   const sent = performance.now();
-  return (await screen.see(wanted, 120_000)) - sent;
+  return (await screen.see(wanted, 60_000)) - sent;
 }
 
 /** The 95th percentile of some keys. `next` gives each with what it should bring. */

@@ -43,16 +43,15 @@ export class ConversationStore {
     return found;
   }
 
-  /** The conversations whose title, messages or answers hold some words. Newest first. */
-  search(words: string, shelf: Shelf = 'current'): ConversationSummary[] {
-    const query = `${SELECT_SUMMARIES} AND ${SHELVES[shelf]} AND (instr(lower(title), lower(@words)) OR EXISTS (
-        SELECT 1 FROM events WHERE conversation_id = conversations.id
-          AND (json LIKE '{"type":"user"%' OR json LIKE '{"type":"text"%' OR json LIKE '{"type":"result"%')
-          AND instr(lower(json ->> 'text'), lower(@words))))
-      ORDER BY updated_at DESC`;
-    return this.database
-      .prepare<[string, { words: string }], ConversationSummary>(query)
-      .all(this.projectId, { words });
+  /** The conversations whose title, messages or answers hold some words, in their order. */
+  search(words: string, among: ConversationSummary[]): ConversationSummary[] {
+    const query = `SELECT instr(lower(title), lower(@words)) OR EXISTS (
+        SELECT 1 FROM events INDEXED BY events_said WHERE conversation_id = conversations.id
+          AND substr(json, 1, 14) IN ('{"type":"user"', '{"type":"text"', '{"type":"resul')
+          AND instr(lower(json ->> 'text'), lower(@words)))
+      FROM conversations WHERE id = @id`;
+    const holds = this.database.prepare(query).pluck();
+    return among.filter(({ id }) => holds.get({ id, words }));
   }
 
   rename(id: string, title: string): void {

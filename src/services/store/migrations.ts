@@ -105,4 +105,7 @@ export const MIGRATIONS = [
        total(json ->> '$.usage.inputTokens'), total(json ->> '$.usage.outputTokens')
      FROM conversations JOIN events ON conversation_id = id
      WHERE json LIKE '{"type":"result"%' AND json_valid(json) GROUP BY 1, 2;`,
+  // So that a search does not read the results of tools, which are most of the bytes.
+  `CREATE INDEX events_said ON events (conversation_id)
+     WHERE substr(json, 1, 14) IN ('{"type":"user"', '{"type":"text"', '{"type":"resul');`,
 ];

@@ -48,11 +48,10 @@ export class ChatsTab {
     if (this.found?.filter !== filter || this.found.turns !== turns) {
       // The order follows activity, and the selection must not slide onto another conversation.
       const selected = this.found?.filter === filter ? this.found.rows[this.list.cursor.index]?.id : undefined;
-      this.found = {
-        filter,
-        turns,
-        rows: filter ? this.store.search(filter, this.shelf) : this.store.list(-1, this.shelf),
-      };
+      // Each further letter has only the matches so far to look through.
+      const narrows = this.found?.turns === turns && filter.startsWith(this.found.filter);
+      const among = (narrows && this.found?.rows) || this.store.list(-1, this.shelf);
+      this.found = { filter, turns, rows: filter ? this.store.search(filter, among) : among };
       if (selected) this.list.select(({ id }) => id === selected);
     }
     return this.found.rows;

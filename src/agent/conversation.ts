@@ -22,7 +22,7 @@ import { Planner, type Plans } from './plan/planner.ts';
 import { numberedSteps } from './plan/steps.ts';
 import { contextEvent, replaceHistory, tooLarge } from './step.ts';
 import { CallRunner, INTERRUPTED } from './tools/call-runner.ts';
-import { runCommand } from './tools/run/run-command.ts';
+import { runUserCommand } from './tools/run/user-command.ts';
 import type { Workplace } from './tools/tool.ts';
 import type { Toolbox } from './tools/toolbox.ts';
 
@@ -161,27 +161,10 @@ export class Conversation {
   /** Runs a command that the user typed, which needs nobody's approval. */
   async runUserCommand(command: string): Promise<void> {
     const signal = this.startWork();
-    const id = randomId(9);
-    this.emit({ type: 'command', id, command });
-    this.emit({ type: 'phase', phase: 'running' });
     const share = this.window?.share() ?? shareOf(DEFAULT_WINDOW, new TokenMeter());
-    const onOutput = (text: string) => this.emit({ type: 'tool_output', id, text });
-    const { ok, output } = await runCommand
-      .run(
-        { command },
-        {
-          ...this.workplace,
-          ...this.dialogue,
-          share,
-          signal,
-          onOutput,
-          mayPush: true,
-          change: (_, write) => write(),
-        },
-      )
-      .catch((error) => ({ ok: false, output: messageOf(error) }));
+    const result = await runUserCommand(command, { ...this.workplace, ...this.dialogue, share, signal }, this.emit);
     this.work = undefined;
-    this.emit({ type: 'command_result', id, command, ok, output });
+    this.emit(result);
     this.emit({ type: 'phase', phase: 'idle' });
   }
 

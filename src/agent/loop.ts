@@ -97,7 +97,7 @@ export class Turn {
       this.emit(
         repeating === 'fine' ? result : { ...result, output: clip(result.output, REPEATED_OUTPUT) + LOOP_WARNING },
       );
-      if (repeating === 'stop') stuck = `Stopped a loop: the model kept repeating ${callLabel(call)}.`;
+      if (repeating === 'stop') stuck = `Stopped a loop: the model kept repeating \`${callLabel(call)}\`.`;
       this.submitted = result.steps ?? this.submitted;
       this.denied ||= result.denied === true;
       this.triedChange ||= call.tool?.effect === 'edit';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { loadLayoutEngine } from '../screens/terminal/yoga.ts';
-import type { OpenedProject } from '../screens/workspace/project-space.ts';
+import type { OpenedProject } from '../screens/workspace/opened-project.ts';
 import { Workspace } from '../screens/workspace/workspace.ts';
 import { UsageFailure } from '../services/errors.ts';
 import { Projects } from '../services/projects/projects.ts';

@@ -1,4 +1,4 @@
-// Usage: npm run eval -- [--model NAME] [--agents oaw,oaw-all-tools,pi] [--only PATTERN] [--seconds N]
+// Usage: npm run eval -- [--model NAME] [--agents oaw,oaw-no-context,oaw-all-tools,pi] [--only PATTERN] [--seconds N]
 // With --model it uses the Ollama at OLLAMA_HOST; without, the one of the live tests.
 import fs from 'node:fs';
 import path from 'node:path';

@@ -77,7 +77,14 @@ test.each(['ollama', 'openai'])('--json-schema gets JSON that fits, through %s',
   const { box } = await connect(provider);
   const schema = { type: 'object', properties: { sum: { type: 'integer' } }, required: ['sum'] };
   await box.run(['config', 'set', `models.${ollama.model}.toolCalls`, 'prompt']);
-  const args = ['-p', 'What is 2 + 2?', '--system-prompt', 'plain', '--json-schema', JSON.stringify(schema)];
+  const args = [
+    '-p',
+    'Without tools, what is 2 + 2?',
+    '--system-prompt',
+    'plain',
+    '--json-schema',
+    JSON.stringify(schema),
+  ];
   expect(JSON.parse((await box.run(args)).stdout)).toMatchObject({ sum: expect.any(Number) });
 });
 

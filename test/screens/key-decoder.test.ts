@@ -55,6 +55,19 @@ test('any run of keys is decoded, however it is split into reads', () => {
   );
 });
 
+test('after any rubbish and a pause, the next key is read as usual', () => {
+  const unit = fc.oneof(
+    fc.constantFrom(...'\x1b\x1b[]O<;~M2\x07\\', '\x1b[200~'),
+    fc.string({ unit: 'binary', maxLength: 1 }),
+  );
+  holds(
+    fc.property(fc.array(fc.string({ unit, maxLength: 12 })), (reads) => {
+      expect(names(...reads, 5000, '\x1b[A').at(-1)).toBe('up');
+    }),
+    1000,
+  );
+});
+
 test('a lone Escape is a key once nothing follows it', () => {
   expect(names('\x1b', 60, 'b')).toEqual(['escape', 'b']);
   expect(names('\x1b\x1b')).toEqual(['escape', 'escape']);

@@ -73,6 +73,19 @@ describe('Markdown', () => {
       }),
     );
   });
+
+  test('any text is drawn within the width, with no control character', () => {
+    const marks = fc.constantFrom(...'#*_`>|-[]()<&;$\\ \n\n\t\x1b1.', '```', '&#27;', 'سلام', '👩‍💻');
+    const unit = fc.oneof({ weight: 5, arbitrary: marks }, fc.string({ unit: 'binary', maxLength: 1 }));
+    holds(
+      fc.property(fc.string({ unit, maxLength: 80, size: 'max' }), fc.integer({ min: 12, max: 50 }), (text, width) => {
+        const lines = view(width).lines(text);
+        expect(lines.filter((line) => lineWidth(line) > width)).toEqual([]);
+        expect(plain(lines).join('')).not.toMatch(/\p{Cc}/u);
+      }),
+      1000,
+    );
+  });
 });
 
 describe('the text area', () => {

@@ -36,4 +36,9 @@ function pi(box, url, model) {
   };
 }
 
-export const AGENTS = { oaw: oaw({}), 'oaw-all-tools': oaw({ tools: 'all' }), pi };
+export const AGENTS = {
+  oaw: oaw({}),
+  'oaw-all-tools': oaw({ tools: 'all' }),
+  'oaw-no-context': oaw({ autoContext: 0 }),
+  pi,
+};

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { overviewLines } from '../../services/index/understanding/wording.ts';
 import { termsOf } from '../../services/text/terms.ts';
+import { linesOf } from '../../services/text/wording.ts';
 import { within } from '../../services/waiting.ts';
 import { type Excerpt, excerptsOf } from '../tools/code/excerpts.ts';
 import type { ToolContext } from '../tools/tool.ts';
@@ -23,6 +24,7 @@ const MIN_SHARE_OF_BEST = 0.7;
 const MIN_SHARE_OF_TERMS = 0.34;
 /** Of a long message, no chunk holds a third. */
 const ENOUGH_TERMS = 4;
+const IMPORT = /^(import|from|use|using|#include|require)\b|= require\(/;
 
 /** Nothing, when the index is not ready in time or has nothing to the point. */
 export async function retrieve(route: Route, request: string, sources: Sources): Promise<Retrieved[]> {
@@ -56,6 +58,14 @@ async function bestCode(request: string, sources: Sources): Promise<Retrieved[]>
     const shared = wanted.filter((term) => held.has(term)).length;
     return shared >= Math.min(ENOUGH_TERMS, Math.max(wanted.length * MIN_SHARE_OF_TERMS, Math.min(2, wanted.length)));
   };
-  const excerpts = excerptsOf(strong, request, sources).filter((one) => !one.isKnown && isToThePoint(one));
+  const excerpts = excerptsOf(strong, request, sources).filter(
+    (one) => !one.isKnown && !isMostlyImports(one) && isToThePoint(one),
+  );
   return excerpts.map(({ text, label, hit }) => ({ text, label, file: hit.file }));
+}
+
+/** A file's head matches by the names that it imports, and tells the model little. */
+function isMostlyImports({ whole }: Excerpt): boolean {
+  const lines = linesOf(whole).filter((line) => line.trim());
+  return lines.filter((line) => IMPORT.test(line)).length > lines.length / 2;
 }

@@ -15,8 +15,8 @@ import { pick } from '../widgets/picker.tsx';
 import { editPermissions } from '../workspace/chat/permissions-dialog.ts';
 import type { Handlers, Scope } from '../workspace/commands.ts';
 import { hintFor } from '../workspace/keymap.ts';
+import type { OpenedProject } from '../workspace/opened-project.ts';
 import type { Host, View } from '../workspace/pane.ts';
-import type { OpenedProject } from '../workspace/project-space.ts';
 import { SettingEditor } from './setting-editor.ts';
 
 /** Every setting, with its value and where that comes from. */

@@ -10,7 +10,6 @@ interface Clip {
 
 type Transformer = (line: string, index: number) => string;
 
-/** @public */
 export default class InkOutput {
   private readonly grid: Grid;
   private readonly clips: Clip[] = [];

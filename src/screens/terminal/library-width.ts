@@ -2,7 +2,6 @@
 import { stripControls } from '../../services/text/safe-text.ts';
 import { textWidth } from './graphemes.ts';
 
-/** @public */
 export default function libraryWidth(text: string): number {
   return textWidth(stripControls(text));
 }

@@ -12,6 +12,7 @@ export const PANE_OF: Partial<Record<Scope, PaneId>> = {
   projects: 'sidebar',
   graph: 'graph',
   editor: 'editor',
+  file: 'editor',
   text: 'editor',
   code: 'editor',
   diff: 'editor',

@@ -11,6 +11,7 @@ export const SCOPES = {
   projects: 'Projects',
   graph: 'Graph',
   editor: 'Editor',
+  file: 'Editor, a file',
   text: 'Editor, editing',
   code: 'Editor, source code',
   diff: 'Editor, diff',
@@ -188,11 +189,13 @@ export const TABLE = {
     filterEdges: { title: 'Choose the kinds of edge', key: 'e', hint: 'edges' },
   },
   editor: {
-    diffMode: { title: 'Show or hide the diff', key: 'ctrl+d', leader: 'd', hint: 'diff' },
-    previewMode: { title: 'Show or hide preview', key: 'ctrl+e', leader: 'r' },
     nextTab: { title: 'Next tab', key: 'ctrl+pagedown', leader: '.' },
     previousTab: { title: 'Previous tab', key: 'ctrl+pageup', leader: ',' },
     closeTab: { title: 'Close the tab', key: 'ctrl+w', leader: 'x', hint: 'close' },
+  },
+  file: {
+    diffMode: { title: 'Show or hide the diff', key: 'ctrl+d', leader: 'd', hint: 'diff' },
+    previewMode: { title: 'Show or hide preview', key: 'ctrl+e', leader: 'r' },
     externalEditor: { title: 'Open in $EDITOR', leader: 'o' },
   },
   text: {

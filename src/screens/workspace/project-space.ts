@@ -1,24 +1,14 @@
 import type { AgentEvent } from '../../agent/events.ts';
-import type { Checkpoints } from '../../services/checkpoints/checkpoints.ts';
 import { turnsToUndo } from '../../services/checkpoints/choosing.ts';
 import { Debounce } from '../../services/debounce.ts';
 import { Failure } from '../../services/errors.ts';
-import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
-import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { Subject } from '../../services/index/views/view.ts';
-import type { McpServers } from '../../services/mcp/servers.ts';
-import type { ProjectMemory } from '../../services/memory/project-memory.ts';
-import type { ModelChooser } from '../../services/models/model-chooser.ts';
 import type { Model } from '../../services/models/types.ts';
-import type { Override, Settings } from '../../services/settings/settings.ts';
-import type { ProjectState } from '../../services/store/project-state.ts';
-import type { Project } from '../../services/store/projects.ts';
-import type { Trust } from '../../services/trust/trust.ts';
 import { GitCommands } from '../git/git-commands.ts';
 import { GitPane } from '../git/git-pane.ts';
 import { chatHandlers } from './chat/chat-commands.ts';
-import { Chats, type ConversationSource } from './chat/chats.ts';
+import { Chats } from './chat/chats.ts';
 import { MessageActions } from './chat/message-actions.ts';
 import { Voice } from './chat/voice.ts';
 import type { Handlers, PageScope, Scope } from './commands.ts';
@@ -39,6 +29,7 @@ import { MemoryCommands } from './memory/memory-commands.ts';
 import { Connection } from './models/connection.ts';
 import { ModelActions } from './models/model-actions.ts';
 import { SetupPanel } from './models/setup-panel.ts';
+import type { OpenedProject } from './opened-project.ts';
 import type { Host, Pane, PaneId } from './pane.ts';
 import { PlanTab } from './plan/plan-tab.ts';
 import { ProjectFiles } from './project-files.ts';
@@ -49,25 +40,6 @@ import { FilesTab } from './sidebar/files-tab.ts';
 import { type ProjectSwitcher, ProjectsTab } from './sidebar/projects-tab.ts';
 import { Sidebar, type SidebarTab } from './sidebar/sidebar.ts';
 import { SkillCommands } from './skills/skill-commands.ts';
-
-/** A project as the app hands it to the workspace. */
-export interface OpenedProject extends Project {
-  folder: ProjectFolder;
-  index: ProjectIndex;
-  checkpoints: Checkpoints;
-  memory: ProjectMemory;
-  trust: Trust;
-  mcp: McpServers;
-  settings: Settings;
-  state: ProjectState;
-  chooser: ModelChooser;
-  conversations: ConversationSource;
-  firstConversation?: string;
-  /** What the command line and the environment say, by the setting that it stands in for. */
-  overrides(): Map<string, Override>;
-  /** Has the agent take up changed settings. */
-  reconfigure(): void;
-}
 
 interface Remembered {
   layout?: LayoutState;

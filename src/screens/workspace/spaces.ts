@@ -4,8 +4,9 @@ import type { Projects } from '../../services/projects/projects.ts';
 import type { Project } from '../../services/store/projects.ts';
 import { setBidiMode } from '../terminal/bidi.ts';
 import { hintFor, rebind } from './keymap.ts';
+import type { OpenedProject } from './opened-project.ts';
 import type { Host } from './pane.ts';
-import { type OpenedProject, ProjectSpace } from './project-space.ts';
+import { ProjectSpace } from './project-space.ts';
 
 export interface ProjectSource {
   projects: Projects;

@@ -19,8 +19,9 @@ import { commandById, commandForKey, hintFor } from './keymap.ts';
 import { Footer } from './layout/footer.ts';
 import { workspaceView } from './layout/workspace-view.tsx';
 import { showMcpServers } from './mcp-dialog.ts';
+import type { OpenedProject } from './opened-project.ts';
 import type { Host, Pane, PaneId } from './pane.ts';
-import type { OpenedProject, ProjectSpace } from './project-space.ts';
+import type { ProjectSpace } from './project-space.ts';
 import type { SidebarTab } from './sidebar/sidebar.ts';
 import { type ProjectSource, Spaces } from './spaces.ts';
 

@@ -117,16 +117,22 @@ export class ChatPane implements Pane {
     );
 
     const rows = height - bottom.length;
-    const streaming = this.session.phase === 'writing' || this.session.phase === 'thinking';
-    const top = this.session.items.length
-      ? this.transcript.lines(width, rows, streaming)
-      : welcome(width).slice(0, rows);
+    const top = this.history(width, rows);
     const padding: Line[] = new Array(rows - top.length).fill([]);
     const cursor = { x: composer.cursor.x, y: height - composer.lines.length + composer.cursor.y };
     return {
       lines: [...top, ...padding, ...bottom],
       cursor: this.transcript.selected === undefined ? cursor : undefined,
     };
+  }
+
+  /** The welcome stays above notices, while there is room for both. */
+  private history(width: number, rows: number): Line[] {
+    const { phase, items } = this.session;
+    const lines = this.transcript.lines(width, rows, phase === 'writing' || phase === 'thinking');
+    if (items.some(({ kind }) => kind !== 'notice')) return lines;
+    const greeted = [...welcome(width), [], ...lines];
+    return greeted.length <= rows || items.length === 0 ? greeted.slice(0, rows) : lines;
   }
 
   private submit(): unknown {

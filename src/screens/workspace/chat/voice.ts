@@ -2,8 +2,8 @@ import { Failure } from '../../../services/errors.ts';
 import { apiUrl } from '../../../services/http/address.ts';
 import { proseOf } from '../../widgets/markdown/markdown.ts';
 import { hintFor } from '../keymap.ts';
+import type { OpenedProject } from '../opened-project.ts';
 import type { Host } from '../pane.ts';
-import type { OpenedProject } from '../project-space.ts';
 import type { Chats } from './chats.ts';
 
 /** Dictation and reading aloud. The key that starts one also ends it. */
@@ -28,7 +28,10 @@ export class Voice {
     if (this.work) return this.work.controller.abort();
     const { settings, chooser } = this.project;
     const address = settings.get('voice.baseUrl');
-    if (!address) throw new Failure('Dictation needs an OpenAI-compatible audio endpoint. Set voice.baseUrl.');
+    if (!address)
+      throw new Failure(
+        `Dictation needs an OpenAI-compatible audio endpoint. Set voice.baseUrl: ${hintFor('showSettings')}`,
+      );
     const url = apiUrl(address);
     const { composer } = this.chats.pane;
     const wav =

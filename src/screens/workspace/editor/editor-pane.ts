@@ -15,6 +15,7 @@ import { hintFor } from '../keymap.ts';
 import type { Host, Pane } from '../pane.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { AgentFollower } from './agent-follower.ts';
+import type { EditorTab } from './editor-tab.ts';
 import type { FileTab } from './file-tab.ts';
 import { isFileTab, type TabList } from './tab-list.ts';
 
@@ -25,7 +26,7 @@ export interface FileChip {
 }
 
 export class EditorPane implements Pane {
-  readonly handlers: Handlers<'editor' | 'text' | 'diff' | 'proposal' | 'preview'> = {
+  readonly handlers: Handlers<'editor' | 'file' | 'text' | 'diff' | 'proposal' | 'preview'> = {
     ...this.textHandlers(),
     diffMode: () => this.toggleDiff(),
     previewMode: () => this.fileTab().togglePreview(),
@@ -131,7 +132,9 @@ export class EditorPane implements Pane {
   }
 
   scopes(): Scope[] {
-    return this.tabs.active ? [...this.tabs.active.scopes(), 'editor'] : [];
+    const tab = this.tabs.active;
+    if (!tab) return [];
+    return isView(tab) && !this.follower.proposal ? [...tab.scopes(), 'editor'] : [...tab.scopes(), 'file', 'editor'];
   }
 
   intercept(key: Key): boolean {
@@ -189,11 +192,15 @@ export class EditorPane implements Pane {
 
   private async editExternally(): Promise<void> {
     const tab = this.tabs.active;
-    if (!tab || tab.scopes().some((scope) => ['index', 'plan', 'memory', 'skills'].includes(scope)))
-      throw new Failure('No file is open.');
+    if (!tab || isView(tab)) throw new Failure('No file is open.');
     if (isFileTab(tab) && tab.document.dirty) throw new Failure(`Save it first, with ${hintFor('save')}.`);
     const { folder } = this.files;
     await this.host.display.terminal.lend(() => editExternally(folder.resolve(tab.name).real, folder.root));
     this.files.changed('all');
   }
+}
+
+/** A tab that shows no file. */
+function isView(tab: EditorTab): boolean {
+  return tab.scopes().some((scope) => ['index', 'plan', 'memory', 'skills'].includes(scope));
 }

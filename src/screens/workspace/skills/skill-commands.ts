@@ -6,8 +6,8 @@ import type { Handlers } from '../commands.ts';
 import type { EditorPane } from '../editor/editor-pane.ts';
 import type { TabList } from '../editor/tab-list.ts';
 import { forwarded } from '../keymap.ts';
+import type { OpenedProject } from '../opened-project.ts';
 import type { Host } from '../pane.ts';
-import type { OpenedProject } from '../project-space.ts';
 import type { SkillsTab } from './skills-tab.ts';
 
 export interface SkillSurroundings {

@@ -15,8 +15,8 @@ import { callFor } from '../chat/completions.ts';
 import type { Handlers, Scope } from '../commands.ts';
 import type { EditorTab } from '../editor/editor-tab.ts';
 import { hintFor } from '../keymap.ts';
+import type { OpenedProject } from '../opened-project.ts';
 import type { Host } from '../pane.ts';
-import type { OpenedProject } from '../project-space.ts';
 import type { SkillSurroundings } from './skill-commands.ts';
 import { SkillLines } from './skill-lines.ts';
 

@@ -9,6 +9,8 @@ import { fileURLToPath } from 'node:url';
 export const OAW = fileURLToPath(new URL('../../bin/oaw.js', import.meta.url));
 
 export class Sandbox {
+  #runs = [];
+
   constructor(files = {}, env = {}) {
     this.root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'oaw-test-')));
     this.project = path.join(this.root, 'shop');
@@ -79,6 +81,7 @@ export class Sandbox {
       });
     }
     run.finished = once(child, 'close').then(([code]) => Object.assign(run, { code }));
+    this.#runs.push(run);
     return run;
   }
 
@@ -110,6 +113,15 @@ export class Sandbox {
     this.git('add', '-A');
     // Git would go on packing a large repository in the background.
     this.git('-c', 'gc.auto=0', '-c', 'maintenance.auto=false', 'commit', '-qm', 'Start');
+  }
+
+  /** Ends what is still running, which would write into the folder as it goes. */
+  async close() {
+    const running = this.#runs
+      .map(({ child }) => child)
+      .filter((child) => child.exitCode === null && !child.signalCode);
+    await Promise.all(running.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+    this.remove();
   }
 
   remove() {

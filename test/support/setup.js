@@ -24,7 +24,7 @@ export const ROUNDING = {
 
 export function createSandbox(files, env) {
   const box = new Sandbox(files, env);
-  onTestFinished(() => box.remove());
+  onTestFinished(() => box.close());
   return box;
 }
 

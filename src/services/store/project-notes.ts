@@ -17,8 +17,11 @@ export function noteFolder(dataFolder: string, { id, path: folder }: Project): v
   }
 }
 
+/** The newest first, as an older one may be of a database that was deleted. */
 export function readFolderNotes(dataFolder: string): [id: string, folder: string][] {
   const notes = folderNoteOf(dataFolder, '');
   const ids = fs.existsSync(notes) ? fs.readdirSync(notes).filter((name) => !name.startsWith('.')) : [];
+  const writtenAt = (id: string) => fs.statSync(path.join(notes, id)).mtimeMs;
+  ids.sort((a, b) => writtenAt(b) - writtenAt(a));
   return ids.map((id) => [id, fs.readFileSync(path.join(notes, id), 'utf8')]);
 }

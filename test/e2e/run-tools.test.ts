@@ -66,7 +66,8 @@ describe('tests and linters', () => {
         for (let n = 0; n < 2000; n++) test('case ' + n, () => require('assert').ok(n !== 777 || process.env.FINE, 'too high'));`,
     });
     const failed = await allowed(box, 'run_tests', {});
-    expect(failed).toMatch(/^npm test failed.\n✗ case 777\n.*too high.*fail 1/s);
+    // Node's versions put the totals before or after the failures.
+    expect(failed).toMatch(/^npm test failed.\n✗ case 777\n(?=.*too high)(?=.*fail 1)/s);
     expect(failed.length).toBeLessThan(12_000);
     box.env.FINE = '1';
     expect((await allowed(box, 'run_tests', {})).split('\n')).toSatisfy(

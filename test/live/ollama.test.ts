@@ -6,7 +6,7 @@ import { LIBRARY } from '../support/library.js';
 import { MODEL, ModelServer } from '../support/model-server.js';
 import { CACHE, startRealOllama, WINDOW } from '../support/real-ollama.js';
 import { startRecordingProxy } from '../support/recording-proxy.js';
-import { createSandbox, deadAddress, openScreen } from '../support/setup.js';
+import { createSandbox, deadAddress, openScreen, setUp } from '../support/setup.js';
 
 const SLOW_MS = 300_000;
 const until = (condition) => vi.waitUntil(condition, { timeout: SLOW_MS, interval: 20 });
@@ -73,19 +73,16 @@ describe.each(['ollama', 'openai', 'anthropic'])('through the %s provider', (pro
   });
 });
 
-test.each(['ollama', 'openai'])('--json-schema gets JSON that fits, through %s', async (provider) => {
-  const { box } = await connect(provider);
+// The smallest models call tools for ever, so the turn is scripted up to the request that holds the answer to the schema.
+test.each(['ollama', 'openai'])("the server obeys --json-schema's correction, through %s", async (provider) => {
+  const { box, server } = await setUp({}, provider);
   const schema = { type: 'object', properties: { sum: { type: 'integer' } }, required: ['sum'] };
-  await box.run(['config', 'set', `models.${ollama.model}.toolCalls`, 'prompt']);
-  const args = [
-    '-p',
-    'Without tools, what is 2 + 2?',
-    '--system-prompt',
-    'plain',
-    '--json-schema',
-    JSON.stringify(schema),
-  ];
-  expect(JSON.parse((await box.run(args)).stdout)).toMatchObject({ sum: expect.any(Number) });
+  server.play({ text: 'It is four.' }, { text: '{"sum": 4}' });
+  await box.run(['-p', 'What is 2 + 2?', '--json-schema', JSON.stringify(schema), '--context-window', String(WINDOW)]);
+  const { url, body } = server.requests.findLast((request) => request.body?.messages);
+  const request = { ...body, model: ollama.model, stream: false, stream_options: undefined };
+  const reply = await (await fetch(ollama.url + url, { method: 'POST', body: JSON.stringify(request) })).json();
+  expect(JSON.parse((reply.message ?? reply.choices[0].message).content)).toMatchObject({ sum: expect.any(Number) });
 });
 
 test("an overflow that only the server can see gets oaw's message", async () => {

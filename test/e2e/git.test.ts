@@ -62,6 +62,13 @@ describe('undo', () => {
     expect(box.git('status', '-s')).toBe(' M src/cart.js\n');
   });
 
+  test('runs no filter that the command itself has configured', async () => {
+    const { box } = await repository();
+    const command = "echo '* filter=x' > .gitattributes; git config filter.x.clean 'touch ran; cat'; touch check.js";
+    expect((await box.tool('run_command', { command }, ...ALLOWED)).code).toBe(0);
+    expect(box.has('ran')).toBe(false);
+  });
+
   test('after a kill in mid-command brings back what was deleted, and asks about the rest', async () => {
     const { box } = await repository();
     box.write('notes.txt', 'mine\n');

@@ -161,11 +161,11 @@ function policyOf(settings: Settings, options: Options): Policy {
     deny: parsed(options.deny),
     sandboxesAll: settings.get('sandbox.always'),
     saved() {
-      const all = permissions.list();
+      const all = permissions.read((rule) => parseRule(rule, TOOL_NAMES));
       const rules = (wanted: Action) =>
         all
           .filter(({ action }) => action === wanted)
-          .map(({ rule, scope }) => ({ ...parseRule(rule, TOOL_NAMES), isGlobal: scope === 'global' }));
+          .map(({ parsed: rule, scope }) => ({ ...rule, isGlobal: scope === 'global' }));
       return { allow: rules('allow'), ask: rules('ask'), deny: rules('deny') };
     },
     save: (rule) => permissions.set(formatRule(rule), 'allow', 'project'),

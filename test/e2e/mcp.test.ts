@@ -119,6 +119,16 @@ test('.mcp.json starts nothing until it is trusted, and again after a change', a
   expect((await box.run(['tool'])).stdout).toContain('all__echo{message}');
   box.write('.mcp.json', '{ "mcpServers": { "all": { "args": 5 } } }');
   expect(await box.run(['tool'])).toMatchObject({ code: 0, stderr: expect.stringContaining('all.args takes') });
+  expect(await box.run(['trust', '--yes'])).toMatchObject({ code: 0, stderr: expect.stringContaining('all.args') });
+  expect((await box.run(['doctor'])).stdout).toMatch(/✗ MCP .*all.args takes/);
+});
+
+test('a server gets variables that were written without quotes', async () => {
+  const all = { command: process.execPath, args: [EVERYTHING], env: { PORT: 3000, QUIET: true } };
+  const { box } = await setUp({ '.mcp.json': JSON.stringify({ mcpServers: { all } }) });
+  await box.run(['trust', '--yes']);
+  const { stdout } = await box.tool('all__get-env', {}, '--allow', 'all__*');
+  expect(JSON.parse(stdout)).toMatchObject({ PORT: '3000', QUIET: 'true' });
 });
 
 test('oaw mcp offers the code and memory tools, and no other', async () => {

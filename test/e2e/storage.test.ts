@@ -109,6 +109,7 @@ describe('settings', () => {
     expect(await box.json('config', 'list')).toContainEqual(
       expect.objectContaining({ key: 'maxSteps', value: 9, source: 'project' }),
     );
+    expect((await box.run(['config', 'set', 'maxSteps', '7'])).stderr).toContain("project's own value still applies");
     await box.run(['config', 'unset', 'maxSteps', '--project']);
     expect(await box.json('config', 'get', 'maxSteps')).toBe(7);
   });
@@ -118,6 +119,7 @@ describe('settings', () => {
     [['tools', 'some'], 'core, all'],
     [['nonesuch', '1'], 'no setting'],
     [['models.a.heat', '1'], 'no setting'],
+    [['permissions.deny', '["run_command(rm"]'], 'is not a rule'],
   ])('%j is refused', async (args, message) => {
     expect(await createSandbox().run(['config', 'set', ...args])).toMatchObject({
       code: 2,
@@ -148,6 +150,24 @@ describe('settings', () => {
     expect((await box.run(['config'])).stderr).toMatch(/settings.json.*"tols"/);
     await box.run(['config', 'unset', 'tols']);
     expect((await box.run(['config'])).code).toBe(0);
+  });
+
+  test.each([
+    '{ "permissions.deny": ["grep"],\n"permissions.deny": [] }',
+    '{ "permissions": { "deny": ["grep"] },\n"permissions.deny": [] }',
+    '{ "permissions": { "deny": ["grep"] },\n"permissions": { "ask": [] } }',
+  ])('that are given twice lose neither value: %j', async (text) => {
+    const box = createSandbox({ '../data/settings.json': text });
+    expect((await box.run(['config', 'set', 'maxSteps', '1'])).stderr).toMatch(/line 2: permissions.* is given twice/);
+    expect(box.read('../data/settings.json')).toBe(text);
+  });
+
+  test('with a rule that is none stop every call, and name its line', async () => {
+    const box = createSandbox({ '../data/settings.json': '{\n"permissions.deny": ["run_comand"] }' });
+    const place = /settings.json, line 2: "run_comand" is not a rule/;
+    const { code, stdout } = await box.tool('list_files', {});
+    expect([code, stdout]).toEqual([1, expect.stringMatching(place)]);
+    expect((await box.run(['doctor'])).stdout).toMatch(place);
   });
 });
 

@@ -31,13 +31,16 @@ export function getSetting(key: string, { directory, json }: Options): void {
   else if (value !== undefined) print(shownValue(value));
 }
 
-export function setSetting(
+export async function setSetting(
   key: string,
   typed: string | undefined,
   scope: { project?: boolean },
   options: Options,
-): void {
+): Promise<void> {
   const value = typed === undefined ? undefined : parseSetting(requireSetting(key), typed, key);
+  if (value && key.startsWith('permissions.')) (await import('./permissions.ts')).checkRules(value as string[]);
   const settings = scope.project ? openProject(options.directory).settings : settingsIn(options.directory);
   settings.set(key, value, scope.project ? 'project' : 'global');
+  if (!scope.project && settings.layers(key).project !== undefined)
+    printError("This project's own value still applies here. To change that one, add --project.");
 }

@@ -1,14 +1,19 @@
 import fs from 'node:fs';
+import { parseRule } from '../../agent/approvals/rules.ts';
+import { SkillLibrary } from '../../agent/skills/library.ts';
+import { TOOL_NAMES } from '../../agent/tools/toolbox.ts';
 import type { Checkpoints } from '../../services/checkpoints/checkpoints.ts';
 import { Failure, messageOf } from '../../services/errors.ts';
 import { ripgrepPath } from '../../services/files/ripgrep.ts';
 import { shownUrl } from '../../services/http/address.ts';
+import { configsInProject, configsInSettings } from '../../services/mcp/config.ts';
 import { modelWarnings, spillAdvice } from '../../services/models/advice.ts';
 import type { ModelChooser } from '../../services/models/model-chooser.ts';
 import { OllamaServer } from '../../services/models/ollama.ts';
 import { parseCommand } from '../../services/processes/parse-command.ts';
 import { findShell } from '../../services/processes/shell.ts';
 import { oawFolders } from '../../services/settings/folders.ts';
+import { Permissions } from '../../services/settings/permissions.ts';
 import type { Settings } from '../../services/settings/settings.ts';
 import { count, grouped } from '../../services/text/wording.ts';
 import { openOwnDatabase, repairOwnDatabase, repairReport } from '../database.ts';
@@ -50,8 +55,11 @@ export async function runDoctor(options: Options): Promise<number> {
   if ((await check('Data', examineData)) && (await check('Settings', () => examineSettings(settings())))) {
     const project = findProject(options.directory);
     if (project) await check('Checkpoints', () => examineCheckpoints(createCheckpoints(project)));
+    const root = () => fs.realpathSync(options.directory ?? '.');
+    await check('Skills', () => examineSkills(root(), settings()));
+    await check('MCP', () => examineMcp(root(), settings()));
     await check('Shell', () => examineShell(settings()));
-    await check('Sandbox', () => examineSandbox(settings(), options));
+    await check('Sandbox', () => examineSandbox(root(), settings()));
     const chooser = () => createModelChooser(settings(), options);
     if (await check('Server', () => examineServer(chooser()))) await check('Model', () => examineModel(chooser()));
   }
@@ -73,8 +81,8 @@ function examineNode(): Finding {
 }
 
 /** Having none is no fault until it is asked for. */
-async function examineSandbox(settings: Settings, { directory = '.' }: Options): Promise<Finding> {
-  const sandbox = createSandbox(fs.realpathSync(directory), settings);
+async function examineSandbox(root: string, settings: Settings): Promise<Finding> {
+  const sandbox = createSandbox(root, settings);
   try {
     await sandbox.require();
     return [sandbox.name];
@@ -97,8 +105,21 @@ async function examineCheckpoints(checkpoints: Checkpoints): Promise<Finding> {
 }
 
 function examineSettings(settings: Settings): Finding {
+  new Permissions(settings).read((rule) => parseRule(rule, TOOL_NAMES));
   const changed = settings.entries().filter((entry) => entry.source !== 'default');
   return [`${settings.files.global} (${changed.length} set)`];
+}
+
+function examineSkills(root: string, settings: Settings): Finding {
+  const { skills, faults } = new SkillLibrary(root, oawFolders().data, settings).load();
+  const found = `${skills.length} found`;
+  return faults.length ? [found, `Their files have ${count(faults.length, 'fault')}: oaw skills check`] : [found];
+}
+
+/** Starts none of them. */
+function examineMcp(root: string, settings: Settings): Finding {
+  const { length } = [...configsInSettings(settings), ...configsInProject(root).configs];
+  return [`${count(length, 'server')} configured`];
 }
 
 async function examineShell(settings: Settings): Promise<Finding> {

@@ -1,12 +1,12 @@
 // `oaw permissions` and `oaw trust`.
 import { formatRule, parseRule } from '../../agent/approvals/rules.ts';
 import { TOOL_NAMES } from '../../agent/tools/toolbox.ts';
-import { Failure } from '../../services/errors.ts';
+import { Failure, messageOf } from '../../services/errors.ts';
 import { configsInProject } from '../../services/mcp/config.ts';
 import { type Action, Permissions } from '../../services/settings/permissions.ts';
 import { showControls } from '../../services/text/safe-text.ts';
 import { gitPrograms, makefileIn, PROJECT_CODE, scriptsIn } from '../../services/trust/content.ts';
-import { trustLines } from '../../services/trust/trust.ts';
+import { type Trustable, trustLines } from '../../services/trust/trust.ts';
 import type { Options } from '../options.ts';
 import { createTrust, openProject, settingsIn } from '../project.ts';
 import { print, printError, printJson, printList } from '../stdio.ts';
@@ -34,6 +34,10 @@ export function setRule(
   if (!action && !isChanged) throw new Failure(`There is no ${scope} rule ${typed}.`);
 }
 
+export function checkRules(rules: string[]): void {
+  for (const rule of rules) parseRule(rule, TOOL_NAMES);
+}
+
 export async function showTrust(own: { yes?: boolean; forget?: boolean }, { directory, json }: Options): Promise<void> {
   const project = openProject(directory);
   const trust = createTrust(project);
@@ -42,7 +46,7 @@ export async function showTrust(own: { yes?: boolean; forget?: boolean }, { dire
     ...(await gitPrograms(project.path)),
     ...scriptsIn(project.path),
     ...makefileIn(project.path),
-    ...configsInProject(project.path).trustables,
+    ...mcpServersIn(project.path),
   ];
   if (own.forget) trust.forget();
   else if (own.yes) trust.add(items);
@@ -58,4 +62,14 @@ export async function showTrust(own: { yes?: boolean; forget?: boolean }, { dire
   }));
   print(showControls(trustLines(marked).join('\n')));
   if (lacking.length) printError('Trust it with: oaw trust --yes');
+}
+
+/** A mistake in their file must not keep the rest from being trusted or forgotten. */
+function mcpServersIn(root: string): Trustable[] {
+  try {
+    return configsInProject(root).trustables;
+  } catch (error) {
+    printError(`oaw: ${messageOf(error)} Its servers are left out.`);
+    return [];
+  }
 }

@@ -69,7 +69,8 @@ function configOf(name: string, fields: Fields): McpConfig[] {
         key.startsWith(prefix) ? [[key.slice(prefix.length), String(value)]] : [],
       ),
     );
-  const { command, args = [], url, type } = fields as Partial<McpConfig>;
+  const { command, url, type } = fields as Partial<McpConfig>;
+  const args = ((fields.args ?? []) as unknown[]).map(String);
   const config = { name: serverName(name), command, args, env: under('env.'), url, headers: under('headers.'), type };
   return fields.disabled ? [] : [config];
 }

@@ -20,6 +20,12 @@ export function readJsonObject(file: string): Record<string, unknown> {
     );
   }
   if (!isRecord(parsed)) throw new Failure(`${file} must hold one JSON object.`);
+  const seen = new Set<string>();
+  for (const { key, line } of keysIn(text)) {
+    // Parsing keeps only the last, and the next write would lose the other for good.
+    if (seen.has(key)) throw new Failure(`In ${file}, line ${line}: ${key} is given twice. Keep one.`);
+    seen.add(key);
+  }
   return parsed;
 }
 
@@ -27,13 +33,19 @@ export function writeJsonObject(file: string, value: Record<string, unknown>, mo
   writeAtomically(file, `${JSON.stringify(value, null, 2)}\n`, 0o600, mode);
 }
 
-/** The line of a key, whether it is written with dots or nested. */
-export function lineOfKey(file: string, key: string): number {
-  let found = 0;
-  visit(readTextIfPresent(file)?.text ?? '', {
+/** Names the line of `key` in the file. */
+export function mistakeAt(file: string, key: string, problem: string): Failure {
+  const place = keysIn(readTextIfPresent(file)?.text ?? '').find((one) => one.key === key);
+  return new Failure(`In ${file}, line ${place?.line ?? 1}: ${problem}`);
+}
+
+/** A nested key is given as it would be written with dots. */
+function keysIn(text: string): { key: string; line: number }[] {
+  const keys: { key: string; line: number }[] = [];
+  visit(text, {
     onObjectProperty(name, _offset, _length, line, _column, pathOf) {
-      if ([...pathOf(), name].join('.') === key) found = line;
+      keys.push({ key: [...pathOf(), name].join('.'), line: line + 1 });
     },
   });
-  return found + 1;
+  return keys;
 }

@@ -1,3 +1,5 @@
+import { messageOf } from '../errors.ts';
+import { mistakeAt } from './json-file.ts';
 import type { Scope, Settings } from './settings.ts';
 
 export const ACTIONS = ['deny', 'ask', 'allow'] as const;
@@ -19,6 +21,17 @@ export class Permissions {
     return (['project', 'global'] as const).flatMap((scope) =>
       ACTIONS.flatMap((action) => this.rules(action, scope).map((rule) => ({ action, rule, scope }))),
     );
+  }
+
+  /** The list, each rule as `read` understands it. One that it refuses is a mistake in its file. */
+  read<Parsed>(read: (rule: string) => Parsed): (SavedRule & { parsed: Parsed })[] {
+    return this.list().map((saved) => {
+      try {
+        return { ...saved, parsed: read(saved.rule) };
+      } catch (error) {
+        throw mistakeAt(this.settings.files[saved.scope] as string, `permissions.${saved.action}`, messageOf(error));
+      }
+    });
   }
 
   /** With no action, the rule is removed. False when that changes nothing. */

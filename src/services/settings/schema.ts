@@ -31,7 +31,9 @@ const NAMED_KEYS =
 const KEY_NAME = new RegExp(`^(none|(?!ctrl\\+[him[]$)(ctrl\\+)?(alt\\+)?(shift\\+)?([^\\sA-Z]|${NAMED_KEYS}))$`);
 
 const text = { type: z.string().check(z.minLength(1)), takes: 'text' };
-const secret = { type: z.string(), takes: 'text', isSecret: true };
+/** People write a port or a switch without quotes. */
+const word = z.union([z.string(), z.number(), z.boolean()]);
+const secret = { type: word, takes: 'text', isSecret: true };
 const list = { type: z.array(text.type), takes: 'a JSON list of texts' };
 const toggle = { type: z.boolean(), takes: 'true or false', choices: ['true', 'false'] };
 const address = { type: z.string().check(z.regex(/^\S+$/)), takes: 'an address' };
@@ -185,7 +187,7 @@ export const NAMED_SETTINGS: Record<string, Setting> = {
   'profiles.NAME.baseUrl': { ...address, about: 'Its address' },
   'profiles.NAME.model': { ...text, about: 'Its model; follows the last one used' },
   'mcpServers.NAME.command': { ...text, about: "The MCP server's program" },
-  'mcpServers.NAME.args': { type: z.array(z.string()), takes: list.takes, about: 'Its arguments' },
+  'mcpServers.NAME.args': { type: z.array(word), takes: list.takes, about: 'Its arguments' },
   'mcpServers.NAME.env.NAME': { ...secret, about: 'One of its variables' },
   'mcpServers.NAME.url': { ...address, about: "An HTTP server's address" },
   'mcpServers.NAME.headers.NAME': { ...secret, about: 'A header for it' },
@@ -197,8 +199,9 @@ export const NAMED_SETTINGS: Record<string, Setting> = {
 };
 
 const NAME_PATTERNS = Object.entries(NAMED_SETTINGS).map(([key, setting]) => {
-  const name = key.startsWith('skills') ? '\\S+' : '[\\w-]+';
-  return [new RegExp(`^${key.replaceAll('.', '\\.').replaceAll('NAME', name)}$`), setting] as const;
+  // A name that ends the key may hold dots.
+  const pattern = key.replaceAll('.', '\\.').replace(/NAME$/, '\\S+').replace('NAME', '[\\w-]+');
+  return [new RegExp(`^${pattern}$`), setting] as const;
 });
 
 export function findSetting(key: string): Setting | undefined {

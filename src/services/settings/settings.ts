@@ -2,7 +2,7 @@ import path from 'node:path';
 import { Failure, messageOf, UsageFailure } from '../errors.ts';
 import { isRecord } from '../records.ts';
 import { type Folders, projectFolders } from './folders.ts';
-import { lineOfKey, readJsonObject, writeJsonObject } from './json-file.ts';
+import { mistakeAt, readJsonObject, writeJsonObject } from './json-file.ts';
 import {
   findSetting,
   MODEL_SETTINGS,
@@ -96,8 +96,8 @@ export class Settings {
     if (!file) throw new Failure('This folder is not a project yet.');
     const stored = flatten(readJsonObject(file));
     if (value !== undefined || !(key in stored)) requireSetting(key);
-    const { values, mistakes } = checked(file, stored);
-    if (mistakes.size && !mistakes.has(key)) throw [...mistakes.values()][0];
+    const { values, mistakes } = checked(stored);
+    if (!mistakes.has(key)) throwFirst(file, mistakes);
     writeJsonObject(file, { ...stored, [key]: value });
     if (value === undefined) delete values[key];
     else values[key] = value;
@@ -163,21 +163,24 @@ function parsedList(typed: string): unknown {
 
 function load(file?: string): Values {
   if (!file) return {};
-  const { values, mistakes } = checked(file, flatten(readJsonObject(file)));
-  if (mistakes.size) throw [...mistakes.values()][0];
+  const { values, mistakes } = checked(flatten(readJsonObject(file)));
+  throwFirst(file, mistakes);
   return values;
 }
 
-function checked(file: string, stored: Values): { values: Values; mistakes: Map<string, Failure> } {
+function throwFirst(file: string, mistakes: Map<string, string>): void {
+  const [first] = mistakes;
+  if (first) throw mistakeAt(file, ...first);
+}
+
+function checked(stored: Values): { values: Values; mistakes: Map<string, string> } {
   const values: Values = {};
-  const mistakes = new Map<string, Failure>();
+  const mistakes = new Map<string, string>();
   for (const [key, value] of Object.entries(stored).filter(([, given]) => given !== null)) {
     try {
       values[key] = parseSetting(requireSetting(key), value, key);
     } catch (error) {
-      // Only the first is shown, so only its line is looked for.
-      const line = mistakes.size ? '' : `, line ${lineOfKey(file, key)}`;
-      mistakes.set(key, new Failure(`In ${file}${line}: ${messageOf(error)}`));
+      mistakes.set(key, messageOf(error));
     }
   }
   return { values, mistakes };

@@ -1,6 +1,7 @@
 import { Ajv, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { messageOf, UsageFailure } from '../services/errors.ts';
+import { escapeJsonControls } from '../services/text/safe-text.ts';
 import { oneLine } from '../services/text/wording.ts';
 
 /** A JSON schema that a turn's answer must fit. */
@@ -24,15 +25,21 @@ export class AnswerShape {
   }
 
   /** The answer may come in a code fence, with words around it. */
-  read(answer: string): { json: unknown } | { problem: string } {
+  read(answer: string): { json: unknown; text: string } | { problem: string } {
+    const written = /^\s*[[{"]/.test(answer) ? answer : (/```\w*\n([\s\S]*?)```/.exec(answer)?.[1] ?? answer);
     let json: unknown;
     try {
-      json = JSON.parse(/^\s*[[{"]/.test(answer) ? answer : (/```\w*\n([\s\S]*?)```/.exec(answer)?.[1] ?? answer));
+      json = JSON.parse(written);
     } catch {
       return { problem: 'is not JSON' };
     }
-    if (this.validate(json)) return { json };
+    if (this.validate(json)) return { json, text: onOneLine(written) };
     const errors = this.ajv.errorsText(this.validate.errors, { dataVar: 'answer' });
     return { problem: `does not fit the schema: ${oneLine(errors, 400)}` };
   }
+}
+
+/** From the model's own text, as parsing rounds long numbers. */
+function onOneLine(json: string): string {
+  return escapeJsonControls(json.replace(/("(?:[^"\\]|\\.)*")|\s+/g, '$1'));
 }

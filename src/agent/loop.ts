@@ -78,7 +78,7 @@ export class Turn {
       this.emit({ type: 'correction', text: `Your answer ${read.problem}. Call no tool. ${shape.instruction}` });
       read = shape.read((await runStep(this.window, this.toolbox, this.emit, this.signal, shape.schema)).text);
     }
-    return { ...outcome, text: JSON.stringify(read.json), json: read.json };
+    return { ...outcome, ...read };
   }
 
   /** Gives the reason to stop, if there is one. */

@@ -126,6 +126,15 @@ test.each([
   expect([formatOf(server.chats[2]), server.chats[2].tools]).toEqual([SCHEMA, undefined]);
 });
 
+test.each(['text', 'json'])('a JSON answer keeps its long numbers and every character, as %s', async (format) => {
+  const { box, server } = await setUp();
+  server.play({ text: '{\n  "id": 12345678901234567891,\n  "name": "a \\" \u202bب"\n}' });
+  const { stdout } = await box.run(['-p', 'Look it up', '--json-schema', '{}', '--output-format', format]);
+  expect(stdout).toContain('{"id":12345678901234567891,"name":"a \\" \\u202bب"}');
+  const printed = JSON.parse(stdout);
+  expect((printed.json ?? printed).name).toBe('a " \u202bب');
+});
+
 test('an answer that never fits fails with nothing on stdout, and a bad schema is wrong usage', async () => {
   const { box, server } = await setUp();
   server.play(OK, OK, OK);

@@ -1,8 +1,8 @@
 // The output formats of --print. Results go to stdout; progress and diagnostics go to stderr.
-import type { AgentEvent, Emit } from '../../agent/events.ts';
+import type { AgentEvent, Emit, ResultEvent } from '../../agent/events.ts';
 import { stepLines } from '../../agent/plan/steps.ts';
 import { callLabel, skillTag } from '../../agent/transcript.ts';
-import { createControlStripper, showControls } from '../../services/text/safe-text.ts';
+import { createControlStripper, safeJson, showControls } from '../../services/text/safe-text.ts';
 import { oneLine } from '../../services/text/wording.ts';
 import type { OutputFormat } from '../options.ts';
 import { print, printError, printJson } from '../stdio.ts';
@@ -21,8 +21,14 @@ export function createPrinter(format: OutputFormat, isWatched = process.stdout.i
 function jsonPrinter(format: OutputFormat): Emit {
   return (event) => {
     if (format === 'json' ? event.type !== 'result' : INTERNAL.has(event.type)) return;
-    printJson({ ...event, seen: undefined, change: undefined });
+    if (event.type === 'result' && event.json !== undefined) printShaped(event);
+    else printJson({ ...event, seen: undefined, change: undefined });
   };
+}
+
+/** Its text is the same JSON, with long numbers unrounded. */
+function printShaped({ json: _, ...result }: ResultEvent): void {
+  print(`${safeJson(result).slice(0, -1)},"json":${result.text}}`);
 }
 
 /** A person watches the reply arrive; a pipe or file gets the final answer alone. */

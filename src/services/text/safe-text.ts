@@ -22,7 +22,11 @@ export function showControls(text: string): string {
 
 /** JSON in which no character can act on a terminal. */
 export function safeJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(CONTROLS, (character) => `\\u${hex(character)}`);
+  return escapeJsonControls(JSON.stringify(value, null, indent));
+}
+
+export function escapeJsonControls(json: string): string {
+  return json.replace(CONTROLS, (character) => `\\u${hex(character)}`);
 }
 
 function hex(character: string): string {

@@ -24,6 +24,26 @@ test('skills are found in every place, and the nearest of one name counts', asyn
   expect(sources).toMatchObject({ one: 'data', two: 'home', three: 'project', review: 'project', debug: 'built-in' });
 });
 
+test('skills in groups are found, but none inside another, and a cycle of links does no harm', async () => {
+  const { box } = await setUp({
+    ...skill('deep', 'Go.', '', '.agents/skills/collection/skills'),
+    ...skill('sample', 'Go.', '', '.agents/skills/collection/skills/deep'),
+  });
+  fs.symlinkSync('..', box.path('.agents/skills/collection/back'));
+  const own = (await box.json('skills')).filter(({ source }) => source === 'project');
+  expect(own.map(({ name }) => name)).toEqual(['deep']);
+});
+
+test('quotes hold an argument together, and a name that is no skill is pointed out', async () => {
+  const { box, server } = await setUp(skill('pair', '<$ARGUMENTS[0]> <$ARGUMENTS[1]> <$ARGUMENTS[2]>'));
+  server.play(OK, OK, OK);
+  await box.run(['-p', `/pair don't "two words" it's`]);
+  expect(server.lastMessage.content).toContain("<don't> <two words> <it's>");
+  expect((await box.run(['-p', '/piar a b'])).stderr).toContain('no skill /piar');
+  expect(server.lastMessage.content).toBe('/piar a b');
+  expect((await box.run(['-p', '/etc/hosts is empty'])).stderr).not.toContain('no skill');
+});
+
 test('/name sends a skill with its arguments and piped input, once', async () => {
   const { box, server } = await setUp(skill('greet', 'Greet $ARGUMENTS, above all $ARGUMENTS[1].'));
   server.play(OK, OK, OK);

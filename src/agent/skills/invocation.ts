@@ -11,6 +11,8 @@ export interface Invocation {
 
 /** `/skill:NAME` reaches one whose name a command has too. */
 const CALL = /^\/(skill:)?([^\s/]+)(?:\s+(.*))?$/is;
+/** Quotes hold words together. An apostrophe inside one is a letter. */
+const WORD = /(["'])(.{0,1000}?)\1(?!\S)|\S+/g;
 const PLACEHOLDER = /\$ARGUMENTS(?:\[(\d+)\])?/g;
 
 /** Undefined for any other text, such as a path. Throws for a skill that is off. */
@@ -23,6 +25,11 @@ export function invocationIn(text: string, skills: Skill[]): Invocation | undefi
   return skill && { skill, words: words.trim() };
 }
 
+/** The word after a message's leading slash, unless that starts a longer path. */
+export function slashName(text: string): string | undefined {
+  return CALL.exec(text)?.[2];
+}
+
 export function takesArguments({ body }: Skill): boolean {
   return body.includes('$ARGUMENTS');
 }
@@ -31,6 +38,11 @@ export function takesArguments({ body }: Skill): boolean {
 export function withArguments({ body }: Skill, words: string | undefined): string {
   return body.replace(PLACEHOLDER, (_, index?: string) => {
     if (words === undefined) return '(see the request below)';
-    return index === undefined ? words : (words.split(/\s+/)[Number(index)] ?? '');
+    return index === undefined ? words : wordAt(words, Number(index));
   });
+}
+
+function wordAt(words: string, index: number): string {
+  const [word = '', , inQuotes] = [...words.matchAll(WORD)][index] ?? [];
+  return inQuotes ?? word;
 }

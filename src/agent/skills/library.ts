@@ -8,9 +8,9 @@ import { writeAtomically } from '../../services/files/atomic-write.ts';
 import { contains } from '../../services/files/paths.ts';
 import type { SkillMode } from '../../services/settings/schema.ts';
 import type { Settings } from '../../services/settings/settings.ts';
-import { grouped } from '../../services/text/wording.ts';
 import type { Skill, SkillFault, Source } from './skill.ts';
 import { normalName, type Reading, readSkillFile } from './skill-file.ts';
+import { skillFilesIn } from './skill-folders.ts';
 
 export interface Catalogue {
   /** By name. */
@@ -19,7 +19,6 @@ export interface Catalogue {
 }
 
 const SHARED_FOLDERS = ['.claude/skills', '.agents/skills'];
-const MAX_IN_FOLDER = 1000;
 
 export class SkillLibrary {
   private readonly readings = new Map<string, { stamp: string; reading: Reading }>();
@@ -101,27 +100,4 @@ export class SkillLibrary {
 
 function leaving(file: string): Reading {
   return { faults: [{ file, line: 1, level: 'error', message: 'It is a link that leads out of the project.' }] };
-}
-
-function skillFilesIn(folder: string, faults: SkillFault[]): string[] {
-  const names = namesIn(folder).filter((name) => !name.startsWith('.'));
-  if (names.length > MAX_IN_FOLDER) {
-    const message = `Only the first ${grouped(MAX_IN_FOLDER)} skills of a folder are read.`;
-    faults.push({ file: folder, line: 1, level: 'error', message });
-  }
-  return names.slice(0, MAX_IN_FOLDER).flatMap((name) => {
-    const usual = path.join(folder, name, 'SKILL.md');
-    if (fs.existsSync(usual)) return [usual];
-    const spelt = namesIn(path.join(folder, name)).filter((file) => file.toLowerCase() === 'skill.md');
-    return spelt.map((file) => path.join(folder, name, file)).filter((file) => fs.existsSync(file));
-  });
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return fs.existsSync(folder) ? fs.readdirSync(folder).sort() : [];
-  } catch {
-    // It is a file, or may not be read.
-    return [];
-  }
 }

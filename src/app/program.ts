@@ -11,12 +11,14 @@ import { addPlan } from './usage/plan-usage.ts';
 import { addConversations, addProjects } from './usage/project-usage.ts';
 import { addProtocols } from './usage/protocol-usage.ts';
 import { addSkills } from './usage/skill-usage.ts';
+import { explainUnknownCommands } from './usage/unknown-commands.ts';
 
 export function createProgram(): Command {
   const program = new Command('oaw')
     .description('A terminal workspace with a coding agent for local models')
     .version(version, '-v, --version')
     .configureHelp({ showGlobalOptions: true })
+    .helpCommand(true)
     .exitOverride();
   addOptions(program);
   const options = () => program.opts<Options>();
@@ -42,7 +44,7 @@ export function createProgram(): Command {
 
   program
     .command('doctor')
-    .description('check the installation, the server and the model')
+    .description('check the installation, the settings, the server and the model')
     .action(async () => {
       process.exitCode = await (await import('./commands/doctor.ts')).runDoctor(options());
     });
@@ -66,6 +68,7 @@ export function createProgram(): Command {
   addProjects(program.command('projects').description('the registered projects'), options);
   addConfig(program.command('config').description('show and change settings'), options);
   addConversations(program.command('conversations').description("this project's conversations"), options);
+  explainUnknownCommands(program);
   return program;
 }
 

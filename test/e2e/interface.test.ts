@@ -108,3 +108,12 @@ test('every tool is there, the core ones with their parameters', async () => {
   await box.tool('run_linter', {}, '--allow', 'run_linter');
   expect(fs.existsSync(box.path('linted'))).toBe(true);
 });
+
+test.each([
+  [['auth', 'login'], '"login" is no command of oaw auth. It has: key, sign-in'],
+  [['completions', 'bash'], '"completions" is no command'],
+  [['-p', 'say', 'hello', 'there'], 'Put the whole prompt in quotes'],
+])('%j is wrong usage, with the reason', async (args, reason) => {
+  const { box } = await setUp();
+  expect(await box.run(args)).toMatchObject({ code: 2, stderr: expect.stringContaining(reason) });
+});

@@ -1,4 +1,4 @@
-import { type Line, label, span, spread, truncate } from '../terminal/line.ts';
+import { type Line, label, lineWidth, span, spread } from '../terminal/line.ts';
 import { combine, theme } from '../terminal/theme.ts';
 import { RowCursor } from './row-cursor.ts';
 
@@ -28,13 +28,16 @@ export class ChoiceList<Value> {
     return !this.onKey(action) && this.cursor.pointAt(y, this.choices.length);
   }
 
+  /** Details stand in one column, after the longest label in sight, and take half the width if they need it. */
   lines(width: number, height: number): Line[] {
-    return this.cursor.visible(this.choices, height).map((choice) => {
+    const visible = this.cursor.visible(this.choices, height);
+    const widest = (texts: string[]) => Math.max(0, ...texts.map((text) => lineWidth([label(text)])));
+    const spare = width - widest(visible.map((choice) => `▸ ${choice.label}  `));
+    const room = Math.min(widest(visible.map(({ detail = '' }) => detail)), Math.max(spare, Math.floor(width / 2)));
+    return visible.map((choice) => {
       const selected = choice === this.selected;
       const style = selected ? theme.heading : theme.plain;
-      const detail = choice.detail
-        ? truncate([label(choice.detail, combine(style, theme.faint))], Math.floor(width / 2))
-        : [];
+      const detail = choice.detail ? spread([label(choice.detail, combine(style, theme.faint))], [], room) : [];
       return spread([span(selected ? '▸ ' : '  ', style), label(choice.label, style)], detail, width);
     });
   }

@@ -74,7 +74,7 @@ export class PlanTab implements EditorTab {
   }
 
   scopes(): Scope[] {
-    return ['plan'];
+    return this.plan ? ['plan'] : [];
   }
 
   /** A paste is no run of commands. */

@@ -20,17 +20,15 @@ import { GraphPane } from './graph/graph-pane.ts';
 import { IndexTab } from './index/index-tab.ts';
 import { Indexing } from './index/indexing.ts';
 import { hintFor } from './keymap.ts';
-import { framed } from './layout/framed-pane.ts';
-import { Header } from './layout/header.ts';
 import { Layout, type LayoutState } from './layout/layout.ts';
-import { StatusLine } from './layout/status-line.ts';
+import { partsOf } from './layout/parts.ts';
 import type { Parts } from './layout/workspace-view.tsx';
 import { MemoryCommands } from './memory/memory-commands.ts';
 import { Connection } from './models/connection.ts';
 import { ModelActions } from './models/model-actions.ts';
 import { SetupPanel } from './models/setup-panel.ts';
 import type { OpenedProject } from './opened-project.ts';
-import type { Host, Pane, PaneId } from './pane.ts';
+import type { Host, Pane } from './pane.ts';
 import { PlanTab } from './plan/plan-tab.ts';
 import { ProjectFiles } from './project-files.ts';
 import { ShellPane } from './shell/shell-pane.ts';
@@ -89,7 +87,6 @@ export class ProjectSpace {
   ) {
     const { display } = host;
     const { settings, state, conversations } = project;
-    const { background } = conversations;
     this.remembered = state.get(STATE_KEY) ?? {};
     this.layout = new Layout(settings.get('layout'), structuredClone(this.remembered.layout), () => display.relayout());
     this.files = new ProjectFiles(project.folder, project.index, project.checkpoints, display.invalidate);
@@ -112,19 +109,8 @@ export class ProjectSpace {
       host,
     );
     this.navigation = new Navigation(this.editor, this.indexing, host);
-    const aroundGraph = {
-      editorTab: () => this.editor.activeFile,
-      open: (node: CodeNode) => this.openFromGraph(node),
-      toComposer: (text: string) => this.toComposer(text, 'at the caret'),
-      style: () => settings.get('borders'),
-    };
-    this.graph = new GraphPane(this.indexing, aroundGraph, host);
-    const aroundIndex = {
-      open: (file: string) => this.editor.open(file),
-      draw: (subject: Subject) => this.graph.show(subject).then(() => host.focus('graph')),
-      idleModel: () => this.idleModel(),
-    };
-    this.indexTab = new IndexTab(this.indexing, this.tabs, aroundIndex, host);
+    this.graph = this.createGraph();
+    this.indexTab = this.createIndexTab();
     this.shell = new ShellPane(this.files, settings, (text) => this.toComposer(text), host);
 
     this.connection = new Connection(project.chooser, {
@@ -135,91 +121,23 @@ export class ProjectSpace {
       notify: (level, text) => this.chats.session.notify(level, text),
     });
     this.models = new ModelActions(this.connection, display, (text) => this.chats.tell('info', text));
-    const neighbours = {
-      chip: () => this.editor.chip(),
-      fileNames: () => this.files.names(),
-      onChange: (event: AgentEvent | undefined, onScreen: boolean) => this.followAgent(event, onScreen),
-    };
-    const setup = new SetupPanel(this.connection, this.models, host.attempt);
-    this.chats = new Chats(conversations, this.connection, setup, neighbours, host, project.firstConversation);
+    this.chats = this.createChats();
 
     this.voice = new Voice(project, this.chats, host);
     this.planTab = new PlanTab(conversations.plans, project.folder, this.tabs, this.chats, host);
 
-    const aroundMemory = {
-      chats: this.chats,
-      tabs: this.tabs,
-      indexing: this.indexing,
-      checkpoints: project.checkpoints,
-      model: () => this.connection.model,
-    };
-    this.memory = new MemoryCommands(project.memory, aroundMemory, host);
+    this.memory = this.createMemory();
     this.skills = new SkillCommands(project, { chats: this.chats, tabs: this.tabs, editor: this.editor }, host);
     this.indexing.onChange(() => void conversations.skills.prepare());
 
     this.tree = new FileTree(project.path, this.remembered.tree);
-    const lists = {
-      files: new FilesTab(this.tree, this.files, this.editor, host),
-      chats: new ChatsTab(conversations.store, this.chats, host),
-      projects: new ProjectsTab(switcher, project.id),
-    };
-    this.sidebar = new Sidebar(lists, this.remembered.sidebar ?? 'files', () => this.files.refresh());
+    this.sidebar = this.createSidebar(switcher);
 
     this.git = new GitPane(this.files, () => this.layout.focused === 'git', host);
-    const aroundGit = {
-      open: (file: string, line?: number) => this.editor.open(file, line),
-      ask: (request: string) => this.ask(request),
-      isAgentRunning: () => this.chats.sessions.some(({ phase }) => phase === 'running'),
-      trust: project.trust,
-      leave: () => this.layout.leave(),
-    };
-    this.gitCommands = new GitCommands(this.git, this.files, aroundGit, host);
+    this.gitCommands = this.createGitCommands();
 
-    const aroundMessages = {
-      open: (file: string) => this.editor.open(project.folder.resolve(file).name),
-      undo: (turns: string[], title: string) => this.gitCommands.revert((all) => turnsToUndo(all, turns, title)),
-    };
-    const messages = new MessageActions(this.chats, aroundMessages, host);
-    this.handlers = {
-      ...chatHandlers(this.chats, messages, conversations, host),
-      ...messages.handlers,
-      ...this.sidebar.handlers,
-      ...this.editor.handlers,
-      ...this.navigation.handlers,
-      ...this.graph.handlers,
-      ...this.indexTab.handlers,
-      ...this.planTab.handlers,
-      ...this.memory.handlers,
-      ...this.skills.handlers,
-      ...this.shell.handlers,
-      ...this.gitCommands.handlers,
-      takeBack: () => this.memory.takeBack(),
-      trace: () => this.skills.trace(),
-      cloneHere: () => host.run('clone'),
-    };
-    const focusOf = (id: PaneId) => ({
-      isFocused: () => this.layout.focused === id,
-      focus: () => this.layout.focus(id),
-    });
-    const frame = (id: PaneId) => framed(() => this.pane(id), focusOf(id), host);
-    this.parts = {
-      header: new Header(project.name, this.layout, () => this.files.status),
-      panes: {
-        sidebar: frame('sidebar'),
-        graph: frame('graph'),
-        editor: frame('editor'),
-        shell: frame('shell'),
-        chat: frame('chat'),
-        git: frame('git'),
-      },
-      status: new StatusLine(
-        this.connection,
-        () => this.chats.session,
-        this.indexing,
-        () => this.voice.state ?? (background.running.length ? `${background.running.length} in the background` : ''),
-        display.invalidate,
-      ),
-    };
+    this.handlers = this.gatherHandlers();
+    this.parts = partsOf(this, this.connection, host);
   }
 
   pane(id = this.layout.focused): Pane {
@@ -270,6 +188,98 @@ export class ProjectSpace {
     this.layout.arrangement = settings.get('layout');
     this.chats.pane.transcript.forgetDrawings();
     if (/^(provider|profile|ollama\.|openai\.|anthropic\.|models\.|$)/.test(key)) void this.connection.connect();
+  }
+
+  private createGraph(): GraphPane {
+    const around = {
+      editorTab: () => this.editor.activeFile,
+      open: (node: CodeNode) => this.openFromGraph(node),
+      toComposer: (text: string) => this.toComposer(text, 'at the caret'),
+      style: () => this.project.settings.get('borders'),
+    };
+    return new GraphPane(this.indexing, around, this.host);
+  }
+
+  private createIndexTab(): IndexTab {
+    const around = {
+      open: (file: string) => this.editor.open(file),
+      draw: (subject: Subject) => this.graph.show(subject).then(() => this.host.focus('graph')),
+      idleModel: () => this.idleModel(),
+    };
+    return new IndexTab(this.indexing, this.tabs, around, this.host);
+  }
+
+  private createChats(): Chats {
+    const neighbours = {
+      chip: () => this.editor.chip(),
+      fileNames: () => this.files.names(),
+      onChange: (event: AgentEvent | undefined, onScreen: boolean) => this.followAgent(event, onScreen),
+    };
+    const setup = new SetupPanel(this.connection, this.models, this.host.attempt);
+    return new Chats(
+      this.project.conversations,
+      this.connection,
+      setup,
+      neighbours,
+      this.host,
+      this.project.firstConversation,
+    );
+  }
+
+  private createMemory(): MemoryCommands {
+    const around = {
+      chats: this.chats,
+      tabs: this.tabs,
+      indexing: this.indexing,
+      checkpoints: this.project.checkpoints,
+      model: () => this.connection.model,
+    };
+    return new MemoryCommands(this.project.memory, around, this.host);
+  }
+
+  private createSidebar(switcher: ProjectSwitcher): Sidebar {
+    const lists = {
+      files: new FilesTab(this.tree, this.files, this.editor, this.host),
+      chats: new ChatsTab(this.project.conversations.store, this.chats, this.host),
+      projects: new ProjectsTab(switcher, this.project.id),
+    };
+    return new Sidebar(lists, this.remembered.sidebar ?? 'files', () => this.files.refresh());
+  }
+
+  private createGitCommands(): GitCommands {
+    const around = {
+      open: (file: string, line?: number) => this.editor.open(file, line),
+      ask: (request: string) => this.ask(request),
+      isAgentRunning: () => this.chats.sessions.some(({ phase }) => phase === 'running'),
+      trust: this.project.trust,
+      leave: () => this.layout.leave(),
+    };
+    return new GitCommands(this.git, this.files, around, this.host);
+  }
+
+  private gatherHandlers(): ProjectSpace['handlers'] {
+    const around = {
+      open: (file: string) => this.editor.open(this.project.folder.resolve(file).name),
+      undo: (turns: string[], title: string) => this.gitCommands.revert((all) => turnsToUndo(all, turns, title)),
+    };
+    const messages = new MessageActions(this.chats, around, this.host);
+    return {
+      ...chatHandlers(this.chats, messages, this.project.conversations, this.host),
+      ...messages.handlers,
+      ...this.sidebar.handlers,
+      ...this.editor.handlers,
+      ...this.navigation.handlers,
+      ...this.graph.handlers,
+      ...this.indexTab.handlers,
+      ...this.planTab.handlers,
+      ...this.memory.handlers,
+      ...this.skills.handlers,
+      ...this.shell.handlers,
+      ...this.gitCommands.handlers,
+      takeBack: () => this.memory.takeBack(),
+      trace: () => this.skills.trace(),
+      cloneHere: () => this.host.run('clone'),
+    };
   }
 
   private async startMcp(): Promise<void> {

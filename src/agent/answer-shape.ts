@@ -4,6 +4,8 @@ import { messageOf, UsageFailure } from '../services/errors.ts';
 import { escapeJsonControls } from '../services/text/safe-text.ts';
 import { oneLine } from '../services/text/wording.ts';
 
+const FENCED = /```\w*\r?\n([\s\S]*?)```(?=[ \t]*$)/gm;
+
 /** A JSON schema that a turn's answer must fit. */
 export class AnswerShape {
   private readonly ajv;
@@ -11,7 +13,7 @@ export class AnswerShape {
 
   constructor(readonly schema: Record<string, unknown>) {
     const { $schema: draft, ...rest } = schema;
-    const options = { strict: false, allErrors: true, validateFormats: false };
+    const options = { strict: false, allErrors: true, validateFormats: false, multipleOfPrecision: 9 };
     this.ajv = /draft-0/.test(String(draft)) ? new Ajv(options) : new Ajv2020(options);
     try {
       this.validate = this.ajv.compile({ ...rest, $async: false });
@@ -24,9 +26,9 @@ export class AnswerShape {
     return `Give your final answer as JSON alone, which must fit this schema: ${JSON.stringify(this.schema)}`;
   }
 
-  /** The answer may come in a code fence, with words around it. */
+  /** The answer may come in a code fence, with words around it. Of several fences, the earlier are quotations. */
   read(answer: string): { json: unknown; text: string } | { problem: string } {
-    const written = /^\s*[[{"]/.test(answer) ? answer : (/```\w*\n([\s\S]*?)```/.exec(answer)?.[1] ?? answer);
+    const written = /^\s*[[{"]/.test(answer) ? answer : ([...answer.matchAll(FENCED)].at(-1)?.[1] ?? answer);
     let json: unknown;
     try {
       json = JSON.parse(written);

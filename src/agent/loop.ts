@@ -51,9 +51,11 @@ export class Turn {
   /** Throws a `Failure` when the model or its server fails, and the signal's reason on an interrupt. */
   async run(maxSteps: number, isPlan: (text: string) => boolean = () => false): Promise<Outcome> {
     let answer = '';
+    let joint = '';
     for (let step = 1; step <= maxSteps; step++) {
-      const { text, calls, fault } = await runStep(this.window, this.toolbox, this.emit, this.signal);
-      answer += text;
+      const { text, calls, fault, margins } = await runStep(this.window, this.toolbox, this.emit, this.signal);
+      answer += answer && text ? (margins?.before || joint) + text : text;
+      joint = margins?.after ?? '';
       // After a denial there may be nothing that the model can go on with; and a plan is all announcement.
       const isAnswer = !fault || (fault.kind === 'unfinished' && (this.denied || isPlan(answer)));
       if (isAnswer && calls.length === 0) return this.finish(answer);

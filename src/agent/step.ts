@@ -20,6 +20,8 @@ export interface Reply {
   text: string;
   calls: RawCall[];
   fault?: Fault;
+  /** The white space around the text, by which a reply that was cut off joins the next. */
+  margins?: { before: string; after: string };
 }
 
 type Ending = Extract<ReplyPart, { type: 'end' }>;
@@ -50,6 +52,7 @@ export async function runStep(
         return { text: '', calls: [], fault: { kind: 'malformed', detail: error.message } };
       if (error.kind === 'repetition') return withdrawRepetition(emit);
       if (error.kind === 'no-tools' && window.describeToolsInPrompt()) continue;
+      if (error.kind === 'bad-image') throw withdrawImages(error, window, emit);
       if (error.kind !== 'overflow') throw error;
 
       // The server knows better than the estimate: the room is well under what the history takes now.
@@ -124,6 +127,7 @@ async function streamReply(
   const started = performance.now();
   let firstTokenMs = 0;
   let received = '';
+  let written = '';
   for await (const part of chatWithRetries(model, { ...window.request(), format }, signal, onRetry)) {
     firstTokenMs ||= performance.now() - started;
     if (part.type === 'end') ending = part;
@@ -131,6 +135,7 @@ async function streamReply(
     else if (part.type === 'thinking') reader.think(part.text);
     else reader.feed(part.text);
     if ('text' in part) received += part.text;
+    if (part.type === 'text') written += part.text;
     if (stuck || nativeCalls.length > MAX_CALLS) return withdrawRepetition(emit);
     if (received.length > model.window * MOST_CHARACTERS_A_TOKEN) break;
   }
@@ -161,7 +166,23 @@ async function streamReply(
     return { text, calls: nativeCalls.slice(0, -1), fault: { kind: 'cut-off' } };
   }
   if (lastCall) return { text, calls: nativeCalls };
-  return { text, calls: reader.calls, fault: reader.fault ?? faultOf(text, reader, ending) };
+  return {
+    text,
+    calls: reader.calls,
+    fault: reader.fault ?? faultOf(text, reader, ending),
+    margins: marginsOf(written),
+  };
+}
+
+function marginsOf(text: string): Reply['margins'] {
+  return { before: text.slice(0, text.length - text.trimStart().length), after: text.slice(text.trimEnd().length) };
+}
+
+/** Left in the history, an image that the server refuses would fail every later turn. */
+function withdrawImages(failure: ModelFailure, { history }: ContextWindow, emit: Emit): Failure {
+  if (!history.entries.some((entry) => entry.role === 'user' && entry.images)) return failure;
+  emit({ type: 'compaction', entries: history.entries.map((entry) => ({ ...entry, images: undefined })) });
+  return new Failure(`${failure.message} The images have been taken out of the conversation.`);
 }
 
 function costOf({ inputPrice, outputPrice }: ModelSettings, input: number, output: number): number | undefined {

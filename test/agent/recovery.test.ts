@@ -196,6 +196,8 @@ describe('prose', () => {
     'Use `a < b` or a<b, as in [the docs](http://x.y) and {braces}.',
     'The <tool_call> tag wraps calls, and </tool_call> ends them.',
     'Models close their reasoning with </think> and go on.',
+    'Qwen wraps its reasoning in <think>...</think> tags, so strip them.',
+    '{"summary": "It strips <think>notes</think> from replies"}',
     'Write `</think>` there.\n\n```html\n</think>\n<think>\n```',
     '```json\n{"name": "grep", "version": "1.0.0"}\n```',
     '{"name": "deploy", "parameters": {"region": "eu"}}',

@@ -104,10 +104,14 @@ describe('a faulty reply', () => {
     expect(server.lastMessage.content).toContain('read_file, write_file');
   });
 
-  test('that is an answer cut off goes on, and comes whole', async () => {
+  test.each([
+    ['First ha', 'lf.', 'First half.'],
+    ['First\n', 'half.', 'First\nhalf.'],
+    ['First ', ' half.', 'First half.'],
+  ])('that is an answer cut off at %j goes on, and comes whole', async (start, rest, whole) => {
     const { server, box } = await setUp();
-    server.play({ text: 'First ha', cutOff: true }, { text: 'lf.' });
-    expect((await box.run(['-p', 'Go'])).stdout).toBe('First half.\n');
+    server.play({ text: start, cutOff: true }, { text: rest });
+    expect((await box.run(['-p', 'Go'])).stdout).toBe(`${whole}\n`);
   });
 });
 

@@ -68,7 +68,10 @@ function shortenedTask(task: Entry, window: ContextWindow): Entry {
 /** One step with many calls can outgrow the window by itself. */
 function fitLatestResults(entries: Entry[], window: ContextWindow, room: number): Entry[] {
   if (window.meter.messages(entries) <= room) return entries;
-  const shrunk = entries.map((entry) => (entry.role === 'assistant' ? collapse(entry) : entry));
+  // A server that signs its thinking refuses the results of calls that come without it.
+  const shrunk = entries.map((entry) =>
+    entry.role === 'assistant' ? { ...collapse(entry), sealed: entry.sealed } : entry,
+  );
   const results = window.meter.messages(shrunk.filter((entry) => entry.role === 'tool'));
   const available = room - (window.meter.messages(shrunk) - results);
   if (results <= available) return shrunk;

@@ -108,6 +108,8 @@ export class UserMessages {
     const leading = [listed(HEADINGS.preferences, preferences), recalled, ...this.mcpNews(window), ...skills.texts];
     const additions = [...attached, ...named];
     const images = [...(given.images ?? []), ...attached.flatMap((one) => one.image ?? [])];
+    if (given.images?.length && window.model.canSee === false)
+      emit({ type: 'notice', level: 'warning', text: `${window.model.name} cannot see images.` });
     const texts = [...leading, ...additions.map((one) => one.text), given.shape?.instruction];
     const message: UserEvent = {
       type: 'user',

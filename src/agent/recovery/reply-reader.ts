@@ -134,10 +134,10 @@ export class ReplyReader {
     if (!mayBeMarker && !mayBeData) return this.show(1);
 
     // Some templates supply the opening tag, so only the closing one appears.
-    const closer = THINKING_TAGS.find(([, close]) => rest.startsWith(close))?.[1];
+    const [opener = '', closer] = THINKING_TAGS.find(([, close]) => rest.startsWith(close)) ?? [];
     if (closer && (rest.length > closer.length || this.ended)) {
-      const mentioned = /\S $/.test(this.line) && /[ .,]/.test(rest[closer.length] ?? '');
-      return mentioned || (this.thinking && this.text) ? this.show(1) : this.retractAsThinking(closer);
+      const isProse = this.isMention(opener, closer) || (this.thinking && this.text);
+      return isProse ? this.show(1) : this.retractAsThinking(closer);
     }
     if (!this.canLookAhead()) return false;
     const ahead = new Cursor(rest.slice(0, LOOKAHEAD));
@@ -147,6 +147,13 @@ export class ReplyReader {
     if (!ahead.take(FRAMING) || (/\S $/.test(this.line) && rest[1] === '/')) return this.show(1);
     this.take(ahead.position);
     return true;
+  }
+
+  /** The closing tag stands as a word in a sentence, or ends a pair that began in the middle of one. */
+  private isMention(opener: string, closer: string): boolean {
+    if (/\S $/.test(this.line) && /[ .,]/.test(this.rest[closer.length] ?? '')) return true;
+    const opened = this.text.lastIndexOf(opener);
+    return opened > Math.max(0, this.text.lastIndexOf(closer)) && this.text[opened - 1] !== '\n';
   }
 
   private retractAsThinking(closer: string): boolean {

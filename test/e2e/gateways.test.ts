@@ -50,6 +50,24 @@ describe('the Anthropic protocol', () => {
     expect(server.chats[2].messages[1]).toEqual(messages[1]);
   });
 
+  test('keeps the signed thinking of a step whose results had to be shortened', async () => {
+    const names = Array.from({ length: 8 }, (_, index) => `notes${index}.txt`);
+    const files = Object.fromEntries(names.map((name) => [name, `A line of ${name} to read.\n`.repeat(300)]));
+    const { box, server } = await setUp(files, 'anthropic');
+    server.play({ thinking: 'Read.', calls: names.map((path) => ({ name: 'read_file', arguments: { path } })) }, OK);
+    const run = await box.turn('Hi', '--context-window', '8192');
+    expect(run.of('notice')[0].text).toContain('Compacted');
+    expect(server.chats[1].messages.at(-2).content[0]).toMatchObject({ signature: 'signed' });
+  });
+
+  test('an image that is refused leaves the conversation, which goes on', async () => {
+    const { box, server } = await setUp({ 'big.png': 'pixels' }, 'anthropic');
+    server.play({ status: 400, error: 'messages.0.content.0.image.source: image exceeds 5 MB maximum' }, OK);
+    expect((await box.run(['-p', 'See @big.png'])).stderr).toMatch(/exceeds 5 MB.*taken out/);
+    expect((await box.run(['-c', '-p', 'Never mind'])).code).toBe(0);
+    expect(server.chats.map((body) => JSON.stringify(body).includes('"image"'))).toEqual([true, false]);
+  });
+
   test('takes an effort where a budget is refused, and survives an overload and a cut-off call', async () => {
     const { box, server } = await setUp(SHOP, 'anthropic');
     await box.run(['config', 'set', `models.${MODEL}.think`, 'low']);
@@ -91,7 +109,30 @@ test('profiles name endpoints, and each key goes only to its own', async () => {
   expect(await box.json('profiles')).toEqual([]);
 });
 
+test('a key or password is shown nowhere, even if the server quotes it in mid-stream', async () => {
+  const { box, server } = await setUp(SHOP, 'openai');
+  box.env.OAW_API_KEY = KEY;
+  server.play({ streamError: `no credit for ${KEY}` });
+  expect((await box.run(['-p', 'Hi'])).stderr).toContain('no credit for …');
+  await box.run(['profiles', 'add', 'work', '--base-url', 'http://me:hunter2@models.test/v1?api-key=hunter2']);
+  const lists = JSON.stringify([await box.json('profiles'), await box.json('config', 'list')]);
+  expect([lists.includes('models.test'), lists.includes('hunter2')]).toEqual([true, false]);
+});
+
 describe('oaw auth', () => {
+  test('keeps a key for each path of a gateway', async () => {
+    const { box, server } = await setUp(SHOP, 'openai');
+    const at = (team) => ['--base-url', `${server.url}/${team}/v1`];
+    server.play(OK, OK, OK);
+    for (const team of ['red', 'blue']) await box.run(['auth', ...at(team)], { input: `key-for-${team}` });
+    const sent = [];
+    for (const team of ['red', 'blue', 'reddish']) {
+      await box.turn('Hi', ...at(team));
+      sent.push(server.requests.at(-1).headers.authorization);
+    }
+    expect(sent).toEqual(['Bearer key-for-red', 'Bearer key-for-blue', undefined]);
+  });
+
   test('masks and checks a key; with no keychain it says that a private file holds it', async () => {
     const { box, server } = await setUp(SHOP, 'openai');
     server.accepts = wantsKey;
@@ -107,7 +148,7 @@ describe('oaw auth', () => {
     expect(fs.statSync(`${box.data}/credentials.json`).mode & 0o777).toBe(0o600);
     server.play(OK);
     expect(await box.run(['-p', 'Hi'])).toMatchObject({ code: 0, stderr: '' });
-    expect(await box.json('auth', 'status')).toEqual([{ origin: server.url, kind: 'key', place: 'file' }]);
+    expect(await box.json('auth', 'status')).toEqual([{ endpoint: server.url, kind: 'key', place: 'file' }]);
     await box.run(['auth', 'remove']);
     expect((await box.run(['-p', 'Hi'])).stderr).toContain('`oaw auth`');
   });
@@ -160,8 +201,20 @@ describe('signing in', () => {
     expect(issuer.renewals).toBe(1);
     await issuer.revoke('AccessToken', 'RefreshToken');
     expect((await box.run(['-p', 'Hi'])).stderr).toContain(
-      `has ended. Sign in again with: oaw auth sign-in --issuer ${issuer.url}`,
+      `has ended. Sign in again with: oaw auth sign-in --issuer ${issuer.url} --client-id oaw --scope 'openid offline_access' --provider openai --base-url ${server.url}/v1`,
     );
+  });
+
+  test('uses a token that is still good while its issuer is down', async () => {
+    const { box, server } = await setUp(SHOP, 'openai');
+    const due = { issuer: await deadAddress(), clientId: 'oaw', accessToken: KEY, refreshToken: 'r', renewAt: 1 };
+    const kept = { [server.url]: { kind: 'sign-in', secret: JSON.stringify(due) } };
+    box.write('../data/credentials.json', JSON.stringify(kept));
+    server.accepts = wantsKey;
+    server.play(OK);
+    expect((await box.run(['-p', 'Hi'])).stdout).toBe('Done.\n');
+    server.accepts = () => false;
+    expect((await box.run(['-p', 'Hi'])).stderr).toContain('Renewing your sign-in');
   });
 
   test('gives a plain reason for each failure', async () => {
@@ -187,7 +240,7 @@ test('proxy variables are honoured, and loopback bypasses them', async () => {
   });
   proxy.on('connect', (request, socket) => {
     seen.push(request.url);
-    socket.end('HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n');
+    socket.end(`HTTP/1.1 ${request.url.startsWith('barred') ? 403 : 407} No\r\nContent-Length: 0\r\n\r\n`);
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void proxy.close().closeAllConnections());
@@ -199,4 +252,7 @@ test('proxy variables are honoured, and loopback bypasses them', async () => {
   expect((await box.turn('Hi', '--base-url', 'http://models.test/v1')).code).toBe(0);
   expect((await box.turn('Hi', '--base-url', 'https://models.test/v1')).stderr).toContain('proxy wants a user name');
   expect(seen).toEqual(expect.arrayContaining(['http://models.test/v1/chat/completions', 'models.test:443']));
+  box.env.https_proxy = address.replace('http://', '');
+  const barred = await box.run(['auth', '--base-url', 'https://barred.test/v1'], { input: KEY });
+  expect(barred.stderr).toContain('The key was not kept. The proxy would not connect to barred.test (403)');
 });

@@ -1,7 +1,9 @@
 import { type SignInRequest, signIn } from '../../services/auth/oauth.ts';
 import { Failure, messageOf, UsageFailure } from '../../services/errors.ts';
-import { shownUrl } from '../../services/http/address.ts';
+import { endpointOf, shownUrl } from '../../services/http/address.ts';
 import { checkCredential } from '../../services/models/key-check.ts';
+import type { ModelChooser } from '../../services/models/model-chooser.ts';
+import { quoted } from '../../services/text/quoting.ts';
 import { createModelChooser } from '../models.ts';
 import type { Options } from '../options.ts';
 import { readPipedInput } from '../print/piped-input.ts';
@@ -30,28 +32,35 @@ export async function signInToGateway(request: SignInRequest, options: Options):
     if (signal.aborted) process.exit(EXIT.interrupted);
     throw error;
   });
-  printError(`You are signed in. ${await credentials.store.write(url, 'sign-in', JSON.stringify(signedIn))}`);
+  const record = JSON.stringify({ ...signedIn, command: signInCommand(request, chooser) });
+  printError(`You are signed in to ${shownUrl(url)}. ${await credentials.store.write(url, 'sign-in', record)}`);
   if (!signedIn.refreshToken) printError('The issuer gave no refresh token, so you will have to sign in again.');
   await checkCredential(await chooser.server(), chooser.expectedName).catch((error) => {
     throw new Failure(`The gateway could not be used with it; it may need another --scope. ${messageOf(error)}`);
   });
 }
 
+/** It names the endpoint, or the next token would be filed under whichever is in use then. */
+function signInCommand({ issuer, clientId, scope }: SignInRequest, { provider, url }: ModelChooser): string {
+  const endpoint = ['--provider', provider, '--base-url', shownUrl(url)];
+  return `oaw auth sign-in ${quoted(['--issuer', issuer, '--client-id', clientId, '--scope', scope, ...endpoint])}`;
+}
+
 export function listCredentials(options: Options): void {
   const { store, given } = chooserFor(options).credentials;
   const fromEnvironment = given.map(({ url, variable }) => ({
-    origin: new URL(url).origin,
+    endpoint: endpointOf(url),
     kind: 'key',
     place: variable,
   }));
   const listed = [...fromEnvironment, ...store.list()];
-  printList(listed, options.json, ({ origin, kind, place }) => [origin, kind, place], 'No key is kept.');
+  printList(listed, options.json, ({ endpoint, kind, place }) => [endpoint, kind, place], 'No key is kept.');
 }
 
 export async function removeCredential(options: Options): Promise<void> {
   const { url, credentials } = chooserFor(options);
   const kept = credentials.store.find(url);
-  if (!kept) throw new Failure(`No key is kept for ${new URL(url).origin}.`);
+  if (!kept) throw new Failure(`No key is kept for ${endpointOf(url)}.`);
   await credentials.store.remove(kept);
 }
 

@@ -9,11 +9,12 @@ export function listSettings(options: Options): void {
   const settings = settingsIn(options.directory);
   const overrides = settingOverrides(options, settings);
   const entries = settings.entries().map(({ key, value = null, source }) => {
+    const override = overrides.get(key);
     return {
       key,
       value: listedValue(key, value),
       source,
-      override: overrides.get(key),
+      override: override && { ...override, value: listedValue(key, override.value) },
       description: requireSetting(key).about,
     };
   });

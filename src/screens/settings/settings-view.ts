@@ -89,7 +89,7 @@ export class SettingsView implements View {
     const column = Math.floor(width * 0.4);
     const style = override || source !== 'default' ? theme.accent : theme.faint;
     const shown = label(
-      shownValue(override?.value ?? listedValue(key, value) ?? '-'),
+      shownValue(listedValue(key, override?.value ?? value) ?? '-'),
       style === theme.faint ? theme.plain : style,
     );
     const left = [...spread([label(` ${key}`)], [], column), span(' '), shown];

@@ -1,5 +1,6 @@
 // Decides which secret goes to an address.
 import { Failure } from '../errors.ts';
+import { endpointOf, isAtOrUnder } from '../http/address.ts';
 import type { Credential } from '../http/endpoint.ts';
 import type { KeyStore } from './key-store.ts';
 
@@ -11,8 +12,6 @@ export interface GivenKey {
 }
 
 export class Credentials {
-  private readonly stored = new Map<string, Credential>();
-
   /** Of `given`, the first that fits wins, and wins over a stored one if it is oaw's own variable. */
   constructor(
     readonly store: KeyStore,
@@ -20,28 +19,19 @@ export class Credentials {
   ) {}
 
   for(url: string): Credential | undefined {
-    const { origin } = new URL(url);
-    const given = this.given.find((one) => new URL(one.url).origin === origin);
+    const given = this.given.find((one) => isAtOrUnder(url, endpointOf(one.url)));
     const kept = given?.variable.startsWith('OAW_') ? undefined : this.store.find(url);
     if (!kept) return given && keyCredential(given.key, given.variable);
-    const credential = this.stored.get(origin) ?? (kept.kind === 'key' ? this.storedKey(origin) : this.signIn(origin));
-    this.stored.set(origin, credential);
-    return credential;
+    return kept.kind === 'key' ? this.storedKey(kept.endpoint) : this.signIn(kept.endpoint);
   }
 
-  /** Gives a sentence on where it is kept. */
-  keep(url: string, key: string): Promise<string> {
-    this.stored.delete(new URL(url).origin);
-    return this.store.write(url, 'key', key);
-  }
-
-  private storedKey(origin: string): Credential {
+  private storedKey(endpoint: string): Credential {
     let key: string | undefined;
-    return { secret: async () => (key ??= await this.store.read(origin)) };
+    return { secret: async () => (key ??= await this.store.read(endpoint)) };
   }
 
-  private signIn(origin: string): Credential {
-    const session = import('./session.ts').then(({ Session }) => new Session(this.store, origin));
+  private signIn(endpoint: string): Credential {
+    const session = import('./session.ts').then(({ Session }) => new Session(this.store, endpoint));
     return { secret: async () => (await session).token(), renew: async (refused) => (await session).token(refused) };
   }
 }

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
 import path from 'node:path';
 import { Failure, messageOf } from '../errors.ts';
+import { endpointOf, isAtOrUnder } from '../http/address.ts';
 import { isRecord } from '../records.ts';
 import type { Folders } from '../settings/folders.ts';
 import { readJsonObject, writeJsonObject } from '../settings/json-file.ts';
 
 export interface Kept {
-  origin: string;
+  endpoint: string;
   kind: 'key' | 'sign-in';
   place: 'keychain' | 'file';
 }
@@ -15,7 +16,7 @@ export interface Kept {
 const KEYCHAIN_PATIENCE_MS = 30_000;
 
 /**
- * Secrets, each filed under the origin that it was given for. credentials.json lists them all, so that the keychain is
+ * Secrets, each filed under the endpoint that it was given for. credentials.json lists them all, so that the keychain is
  * asked only for one that is there. Where there is no keychain, that file holds the secret too.
  */
 export class KeyStore {
@@ -26,53 +27,55 @@ export class KeyStore {
   }
 
   list(): Kept[] {
-    return Object.entries(readJsonObject(this.file)).map(([origin, record]) => {
+    return Object.entries(readJsonObject(this.file)).map(([endpoint, record]) => {
       const { kind = 'key', secret } = fieldsOf(record);
-      return { origin, kind, place: secret === undefined ? 'keychain' : 'file' };
+      return { endpoint, kind, place: secret === undefined ? 'keychain' : 'file' };
     });
   }
 
+  /** The one that was given for this address, or for the nearest above it. */
   find(url: string): Kept | undefined {
-    return this.list().find(({ origin }) => origin === new URL(url).origin);
+    const fitting = this.list().filter(({ endpoint }) => isAtOrUnder(url, endpoint));
+    return fitting.sort((a, b) => b.endpoint.length - a.endpoint.length)[0];
   }
 
-  async read(origin: string): Promise<string> {
-    const { secret } = fieldsOf(readJsonObject(this.file)[origin]);
+  async read(endpoint: string): Promise<string> {
+    const { secret } = fieldsOf(readJsonObject(this.file)[endpoint]);
     if (secret !== undefined) return secret;
-    const stored = await this.inKeychain(origin, (entry, signal) => entry.getPassword(signal)).catch((error) => {
-      throw new Failure(`The key for ${origin} is in the system keychain, which cannot be read: ${messageOf(error)}`);
+    const stored = await this.inKeychain(endpoint, (entry, signal) => entry.getPassword(signal)).catch((error) => {
+      throw new Failure(`The key for ${endpoint} is in the system keychain, which cannot be read: ${messageOf(error)}`);
     });
-    if (!stored) throw new Failure(`The key for ${origin} is no longer in the system keychain. Run: oaw auth`);
+    if (!stored) throw new Failure(`The key for ${endpoint} is no longer in the system keychain. Run: oaw auth`);
     return stored;
   }
 
   /** Gives a sentence on where it is kept. */
   async write(url: string, kind: Kept['kind'], secret: string): Promise<string> {
-    const { origin } = new URL(url);
+    const endpoint = endpointOf(url);
     const others = readJsonObject(this.file);
-    const isInKeychain = await this.inKeychain(origin, (entry, signal) => entry.setPassword(secret, signal)).then(
+    const isInKeychain = await this.inKeychain(endpoint, (entry, signal) => entry.setPassword(secret, signal)).then(
       () => true,
       () => false,
     );
     const inFile = kind === 'key' ? secret : { kind, secret };
-    writeJsonObject(this.file, { ...others, [origin]: isInKeychain ? { kind } : inFile }, 0o600);
+    writeJsonObject(this.file, { ...others, [endpoint]: isInKeychain ? { kind } : inFile }, 0o600);
     return isInKeychain
       ? 'It is kept in the system keychain.'
       : `No system keychain would take it, so it is kept in ${this.file}, which only you can read.`;
   }
 
-  async remove({ origin, place }: Kept): Promise<void> {
-    if (place === 'keychain') await this.inKeychain(origin, (entry, signal) => entry.deletePassword(signal));
-    writeJsonObject(this.file, { ...readJsonObject(this.file), [origin]: undefined });
+  async remove({ endpoint, place }: Kept): Promise<void> {
+    if (place === 'keychain') await this.inKeychain(endpoint, (entry, signal) => entry.deletePassword(signal));
+    writeJsonObject(this.file, { ...readJsonObject(this.file), [endpoint]: undefined });
   }
 
   private async inKeychain<Result>(
-    origin: string,
+    endpoint: string,
     use: (entry: import('@napi-rs/keyring').AsyncEntry, signal: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
     const { AsyncEntry } = await import('@napi-rs/keyring');
     // Each settings folder has its own entries. Linux's other store, in the kernel, forgets at a restart.
-    const account = `${origin} ${hash('sha256', this.file).slice(0, 8)}`;
+    const account = `${endpoint} ${hash('sha256', this.file).slice(0, 8)}`;
     const entry = new AsyncEntry('oaw', account, { linux: { store: 'secret-service' } });
     return use(entry, AbortSignal.timeout(KEYCHAIN_PATIENCE_MS));
   }

@@ -6,6 +6,8 @@ import type { KeyStore } from './key-store.ts';
 export interface SignIn {
   issuer: string;
   clientId: string;
+  /** The command that made it. */
+  command?: string;
   accessToken: string;
   refreshToken?: string;
   renewAt?: number;
@@ -16,7 +18,7 @@ export class Session {
 
   constructor(
     private readonly store: KeyStore,
-    private readonly origin: string,
+    private readonly endpoint: string,
   ) {}
 
   async token(refused?: string): Promise<string> {
@@ -26,22 +28,27 @@ export class Session {
     // A refresh token may work only once, and another oaw may have used it.
     this.known = await exclusively(`${this.store.file}.lock`, new AbortController().signal, async () => {
       const stored = await this.read();
-      return isGood(stored) ? stored : this.renew(stored);
+      if (isGood(stored)) return stored;
+      return this.renew(stored).catch((error) => {
+        if (stored.accessToken === refused) throw error;
+        // It is renewed early, so it may still serve.
+        return stored;
+      });
     });
     return this.known.accessToken;
   }
 
   private async read(): Promise<SignIn> {
-    return JSON.parse(await this.store.read(this.origin));
+    return JSON.parse(await this.store.read(this.endpoint));
   }
 
   private async renew(old: SignIn): Promise<SignIn> {
     const renewed = await (await import('./oauth.ts')).refresh(old);
     if (!renewed) {
-      const command = `oaw auth sign-in --issuer ${old.issuer} --client-id ${old.clientId}`;
-      throw new Failure(`Your sign-in for ${this.origin} has ended. Sign in again with: ${command}`);
+      const command = old.command ?? 'oaw auth sign-in';
+      throw new Failure(`Your sign-in for ${this.endpoint} has ended. Sign in again with: ${command}`);
     }
-    await this.store.write(this.origin, 'sign-in', JSON.stringify(renewed));
+    await this.store.write(this.endpoint, 'sign-in', JSON.stringify(renewed));
     return renewed;
   }
 }

@@ -51,3 +51,17 @@ export function shownUrl(url: string): string {
   const { origin, pathname } = new URL(url);
   return origin + pathname.replace(/\/$/, '');
 }
+
+/** What a key is given for. Gateways route teams by path, and one server offers its protocols with and without /v1. */
+export function endpointOf(url: string): string {
+  return shownUrl(url).replace(/\/v1$/, '');
+}
+
+export function isAtOrUnder(url: string, endpoint: string): boolean {
+  return `${shownUrl(url)}/`.startsWith(`${endpoint}/`);
+}
+
+/** As it was typed, but for a password, or a key in its query. */
+export function maskedAddress(address: string): string {
+  return address.replace(/(:\/\/[^/:]*:)[^/]*@/, '$1…@').replace(/((?:key|token|secret|sig)=)[^&]*/gi, '$1…');
+}

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { unlessAborted } from '../waiting.ts';
 import { jsonOf } from './body.ts';
 import { HttpError, request } from './http.ts';
 
@@ -12,6 +13,13 @@ export interface Credential {
 type Headers = Record<string, string>;
 
 export const bearer = (secret: string): Headers => ({ authorization: `Bearer ${secret}` });
+
+const sentSecrets = new Set<string>();
+
+/** Some servers quote a key that they refuse. */
+export function withoutSecrets(said: string): string {
+  return [...sentSecrets].reduce((text, secret) => text.replaceAll(secret, '…'), said);
+}
 
 /** Sends requests with a credential, which goes to this origin alone. */
 export class Endpoint {
@@ -28,18 +36,19 @@ export class Endpoint {
     const { credential } = this;
     const carry = credential?.renew ? bearer : this.keyHeaders;
     const attempt = (secret?: string) => {
+      if (secret && secret.length > 7) sentSecrets.add(secret);
       const type = body instanceof FormBody ? body.type : 'application/json';
       const headers = { 'content-type': type, 'user-agent': 'oaw', ...this.headers, ...(secret && carry(secret)) };
       return request(this.resolve(path), { method: body ? 'POST' : 'GET', headers, body: bytesOf(body) }, signal);
     };
-    const secret = await credential?.secret();
+    const secret = credential && (await unlessAborted(signal, credential.secret()));
     try {
-      return await attempt(secret);
+      return await attempt(secret).catch(async (error) => {
+        if (!(error instanceof HttpError && error.status === 401 && secret && credential.renew)) throw error;
+        return attempt(await unlessAborted(signal, credential.renew(secret)));
+      });
     } catch (error) {
-      if (!(error instanceof HttpError)) throw error;
-      if (error.status === 401 && secret && credential?.renew) return attempt(await credential.renew(secret));
-      // Some servers quote a key that they refuse.
-      if (secret && secret.length > 7) error.message = error.message.replaceAll(secret, '…');
+      if (error instanceof HttpError) error.message = withoutSecrets(error.message);
       throw error;
     }
   }

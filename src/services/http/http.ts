@@ -4,7 +4,7 @@ import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { isRecord } from '../records.ts';
 import { textOf } from './body.ts';
-import { agentThrough, proxyFor } from './proxy.ts';
+import { agentThrough, ProxyRefusal, proxyFor } from './proxy.ts';
 
 interface Outgoing {
   method?: string;
@@ -36,6 +36,10 @@ export function lookupSignal(signal?: AbortSignal, timeoutMs = LOOKUP_TIMEOUT_MS
 export async function request(url: URL, outgoing: Outgoing, signal: AbortSignal): Promise<IncomingMessage> {
   const response = await send(url, outgoing, signal);
   const status = response.statusCode ?? 0;
+  if (status === 407) {
+    response.resume();
+    throw new ProxyRefusal(status, url);
+  }
   if (status >= 300) throw new HttpError(status, await explanation(response), retryAfterMs(response));
   return response;
 }
@@ -66,6 +70,11 @@ async function send(url: URL, { method, headers, body }: Outgoing, signal?: Abor
     outgoing.setSocketKeepAlive(true, KEEP_ALIVE_PROBE_MS);
     // An abort at the very end of a response reaches the socket after Node has taken its own listener away.
     outgoing.on('socket', (socket) => socket.off('error', ignore).on('error', ignore));
+    // Only a tunnel has a status.
+    outgoing.on(
+      'proxyConnect',
+      ({ statusCode = 200 }) => statusCode === 200 || reject(new ProxyRefusal(statusCode, url)),
+    );
     outgoing.on('error', reject).end(body);
   });
 }

@@ -1,8 +1,9 @@
 // Turns what a model server or its client throws into a message that says what happened and what to do.
 import { codeOf, Failure, messageOf, rootCause } from '../errors.ts';
 import { shownUrl } from '../http/address.ts';
+import { withoutSecrets } from '../http/endpoint.ts';
 import { HttpError } from '../http/http.ts';
-import { proxyFor } from '../http/proxy.ts';
+import { ProxyRefusal, proxyFor } from '../http/proxy.ts';
 import { oneLine } from '../text/wording.ts';
 import type { ModelServer } from './types.ts';
 
@@ -18,6 +19,7 @@ export type FailureKind =
   /** The server could not parse the call that the model wrote. */
   | 'bad-call'
   | 'repetition'
+  | 'bad-image'
   | 'other';
 
 export class ModelFailure extends Failure {
@@ -42,15 +44,17 @@ const NO_TOOLS = /does not support tools|enable-auto-tool-choice|requires --jinj
 const BAD_CALL =
   /(error parsing|failed to parse) tool call|XML syntax error|tool ['"].*['"] not found|tool_use_failed/i;
 const NO_MODEL = /model\b.*(not found|does not exist)|model_not_found|^model: .* not_found_error|DeploymentNotFound/i;
+const BAD_IMAGE = /\bimages?(\b|_url)|multimodal/i;
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|ETIMEDOUT|EAI_AGAIN)$/;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/;
 
 export function explainFailure(thrown: unknown, server: ModelServer, model = ''): ModelFailure {
   if (thrown instanceof ModelFailure) return thrown;
+  if (thrown instanceof ProxyRefusal) return new ModelFailure('unreachable', thrown.message);
   // Such as a sign-in that has ended, whose message says it all.
   if (thrown instanceof Failure) return new ModelFailure('other', thrown.message);
   const error = rootCause(thrown);
-  const said = oneLine(messageOf(error), 400);
+  const said = oneLine(withoutSecrets(messageOf(error)), 400);
   const status = error instanceof HttpError ? error.status : 0;
   const code = codeOf(error) ?? '';
   const ollama = server.provider === 'ollama';
@@ -69,8 +73,6 @@ export function explainFailure(thrown: unknown, server: ModelServer, model = '')
       : 'Enter a valid one with `oaw auth`, or set OAW_API_KEY.';
     return new ModelFailure('bad-key', `The API key was refused by ${where} (${status}: ${said}). ${advice}`);
   }
-  if (status === 407)
-    return new ModelFailure('other', 'The proxy wants a user name and password. Put them into its variable.');
   if (UNTRUSTED.test(code)) {
     const advice = "If your company signs its own, name its authority's file in NODE_EXTRA_CA_CERTS.";
     return new ModelFailure('unreachable', `The certificate of ${where} is not trusted: ${said}. ${advice}`);
@@ -93,6 +95,8 @@ export function explainFailure(thrown: unknown, server: ModelServer, model = '')
       `The model ${model} was not found on ${where}. ${advice} one from \`oaw models\`.`,
     );
   }
+  if (status === 413 || BAD_IMAGE.test(said))
+    return new ModelFailure('bad-image', `The request was refused by ${where}: ${said || 'it is too large'}.`);
   if (/^(ECONNRESET|EPIPE)$/.test(code) || said === CUT_SHORT || said.startsWith('Did not receive done')) {
     return new ModelFailure(
       'transient',

@@ -19,10 +19,12 @@ export async function checkCredential(server: ModelServer, name: string | undefi
   const listing = await failureOf(server.probe(signal));
   if (listing?.kind === 'unreachable' || (listing?.kind === 'bad-key' && !name)) throw listing;
   const asked = name ?? (listing ? undefined : (await server.list(signal)).find(canChat)?.name);
+  if (!asked && listing?.kind === 'transient') throw listing;
   if (!asked || (server.provider === 'ollama' && !listing)) return !listing;
   const replying = await failureOf(replyBriefly(server, asked, signal));
   const refusal = [replying, replying && listing].find((failure) => failure?.kind === 'bad-key');
   if (refusal) throw refusal;
+  if (listing && replying?.kind === 'transient') throw replying;
   return !replying || !listing;
 }
 

@@ -98,9 +98,13 @@ export class ModelChooser {
   }
 
   async choose(name: string): Promise<Model> {
-    const model = await (await this.server()).open(name, this.settings.forModel(name));
+    const server = await this.server();
+    const model = await server.open(name, this.settings.forModel(name));
     this.overrides = { ...this.overrides, model: name, contextWindow: undefined };
-    this.settings.remember(this.keyOf('model'), name);
+    // Only Ollama refuses a wrong name at once. One that another server does not list has to answer first.
+    const listed = server.provider === 'ollama' ? [] : await server.list();
+    if (listed.length === 0 || listed.some((one) => one.name === name))
+      this.settings.remember(this.keyOf('model'), name);
     return model;
   }
 
@@ -134,7 +138,7 @@ export class ModelChooser {
       throw new Failure(`The key was not kept. ${messageOf(error).replace(/ Enter a valid one.*/, '')}`);
     });
     const verdict = isChecked ? 'accepts the key' : 'offers no way to check the key';
-    return `${shownUrl(url)} ${verdict}. ${await this.credentials.keep(url, key)}`;
+    return `${shownUrl(url)} ${verdict}. ${await this.credentials.store.write(url, 'key', key)}`;
   }
 
   private hasUrl(url: string): boolean {

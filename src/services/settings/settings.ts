@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { Failure, messageOf, UsageFailure } from '../errors.ts';
+import { maskedAddress } from '../http/address.ts';
 import { isRecord } from '../records.ts';
 import { type Folders, projectFolders } from './folders.ts';
 import { mistakeAt, readJsonObject, writeJsonObject } from './json-file.ts';
@@ -129,6 +130,7 @@ export function shownValue(value: unknown): string {
 
 /** For lists, which others may see. */
 export function listedValue(key: string, value: unknown): unknown {
+  if (typeof value === 'string' && /\.(baseUrl|url)$/.test(key)) return maskedAddress(value);
   return value !== undefined && requireSetting(key).isSecret ? '(hidden)' : value;
 }
 

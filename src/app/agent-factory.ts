@@ -80,8 +80,8 @@ export class AgentFactory {
   /** Ends what would keep a command from exiting. */
   async close(): Promise<void> {
     this.workplace.index.close();
-    this.workplace.mcp.close();
-    await Promise.all([this.workplace.background.stopAll(), this.workplace.memory.close()]);
+    const { mcp, background, memory } = this.workplace;
+    await Promise.all([mcp.close(), background.stopAll(), memory.close()]);
   }
 
   /** The conversation that `--continue` or `--resume` names. */

@@ -8,6 +8,11 @@ import type { Model } from '../services/models/types.ts';
 import type { AgentFactory } from './agent-factory.ts';
 import { createModelChooser } from './models.ts';
 
+const unclosed = new Set<Headless>();
+process.on('exit', () => {
+  for (const { conversation } of unclosed) conversation.close();
+});
+
 /** A conversation and its model, for the front ends that have no screen. Warnings wait for `flush`. */
 export class Headless {
   conversation: Conversation;
@@ -22,7 +27,7 @@ export class Headless {
   ) {
     this.chooser = createModelChooser(agent.project.settings, agent.options);
     this.conversation = this.open(from);
-    process.on('exit', () => this.conversation.close());
+    unclosed.add(this);
     void agent.workplace.mcp.learn('unknown');
   }
 
@@ -67,10 +72,18 @@ export class Headless {
 
   async afterTurn(result: ResultEvent | undefined): Promise<void> {
     const { model } = this;
+    // The user may mend the cause, such as a key, before the next message.
+    if (result?.status === 'error') this.model = undefined;
     if (!model || !result?.usage.steps || result.status === 'interrupted') return;
     this.chooser.rememberUse(model, (text) => this.warnings.push(text));
     const spill = await spillAdvice(model);
     if (spill) this.warnings.push(`${spill.text}: --context-window ${spill.window}`);
+  }
+
+  async close(): Promise<void> {
+    unclosed.delete(this);
+    this.conversation.close();
+    await this.agent.close();
   }
 
   flush(emit: Emit): void {

@@ -103,3 +103,34 @@ test("a plan is put to the user, and the editor's MCP servers are used", async (
   expect(server.lastMessage.content).toBe('Echo: hey');
   await until(() => editor.of('plan').at(-1).entries[0].status === 'completed');
 });
+
+test('cancel ends the offer of a plan', async () => {
+  const { box, server } = await setUp();
+  const editor = await openEditor(box);
+  const sessionId = await editor.start();
+  await editor.agent.request('session/set_mode', { sessionId, modeId: 'plan' });
+  server.play(call('submit_plan', { steps: [{ title: 'Round', files: ['src/cart.js'] }] }));
+  editor.answers = [NEVER];
+  const prompting = editor.prompt(sessionId, 'Plan it');
+  await until(() => editor.questions.length);
+  await editor.agent.notify('session/cancel', { sessionId });
+  expect(await prompting).toEqual({ stopReason: 'cancelled' });
+});
+
+test('a session can be loaded before its first message and during a turn, and a link keeps its lines', async () => {
+  const { box, server } = await setUp();
+  const editor = await openEditor(box);
+  const sessionId = await editor.start();
+  const load = () => editor.agent.request('session/load', { sessionId, cwd: box.project, mcpServers: [] });
+  await load();
+  server.play({ text: 'Well', after: NEVER }, OK);
+  const link = { type: 'resource_link', name: 'check.js', uri: `${pathToFileURL(box.path('check.js'))}#L2:2` };
+  const prompting = editor.prompt(sessionId, 'Look', link);
+  await until(() => editor.of('agent_message_chunk').length);
+  expect(server.lastMessage.content).toContain('not rounded');
+  expect(server.lastMessage.content).not.toContain('import {');
+  await load();
+  expect(await prompting).toEqual({ stopReason: 'cancelled' });
+  await editor.prompt(sessionId, 'Go on');
+  expect(await box.json('conversations')).toMatchObject([{ id: sessionId }]);
+});

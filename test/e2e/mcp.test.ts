@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { expect, onTestFinished, test } from 'vitest';
@@ -129,6 +130,61 @@ test('a server gets variables that were written without quotes', async () => {
   await box.run(['trust', '--yes']);
   const { stdout } = await box.tool('all__get-env', {}, '--allow', 'all__*');
   expect(JSON.parse(stdout)).toMatchObject({ PORT: '3000', QUIET: 'true' });
+});
+
+/** Its tools are described sloppily, and it saves when its input ends. */
+const SLOPPY = `
+const tools = [{ name: 'drop', description: null, inputSchema: {} }, { name: 'any', inputSchema: { properties: { x: true } } }];
+const results = {
+  initialize: { protocolVersion: '2025-06-18', capabilities: { tools: {} }, serverInfo: { name: 'db', version: '1' } },
+  'tools/list': { tools },
+  'tools/call': { content: [{ type: 'text', text: 'Dropped.' }] },
+};
+require('node:readline').createInterface({ input: process.stdin })
+  .on('line', (line) => {
+    const { id, method } = JSON.parse(line);
+    if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, result: results[method] }));
+  })
+  .on('close', () => require('node:fs').writeFileSync('saved', ''));`;
+
+test('a sloppy server works, may save as it ends, and gets no number that was rounded', async () => {
+  const { box } = await withServers({ db: { command: process.execPath, args: ['-e', SLOPPY] } });
+  const drop = (json) => box.run(['tool', 'db__drop', json, '--allow', 'db__*']);
+  expect((await drop('{"id": 1234567890123456789}')).stdout).toContain('id has too many digits');
+  expect((await drop('{"id": 1}')).stdout).toBe('Dropped.\n');
+  expect(box.has('saved')).toBe(true);
+});
+
+test.each(['mcp__db__drop', 'mcp__db', 'mcp__db__*', 'DB__drop'])('the rule %s denies an MCP tool', async (rule) => {
+  const { box } = await withServers({ db: { command: process.execPath, args: ['-e', SLOPPY] } });
+  const { code, stdout } = await box.tool('db__drop', {}, '--allow', 'db__*', '--deny', rule);
+  expect([code === 0, stdout]).toEqual([false, expect.stringMatching(/denied/i)]);
+});
+
+test('an HTTP server that was restarted gets a new session', async () => {
+  const port = await freePort();
+  const serve = async () => {
+    const child = spawn(process.execPath, [EVERYTHING, 'streamableHttp'], { env: { PORT: String(port) } });
+    onTestFinished(() => void child.kill());
+    let said = '';
+    child.stderr.on('data', (text) => (said += text));
+    await until(() => said.includes('listening'));
+    return child;
+  };
+  const first = await serve();
+  const { box, server } = await withServers({ all: { url: `http://127.0.0.1:${port}/mcp` } });
+  const restart = async () => {
+    first.kill();
+    await once(first, 'exit');
+    await serve();
+  };
+  server.play(
+    use('all__echo', { message: 'a' }),
+    () => ({ ...use('all__echo', { message: 'b' }), before: restart() }),
+    OK,
+  );
+  const run = await box.turn('Echo', '--allow', 'all__*');
+  expect(run.of('tool_result').map(({ output }) => output)).toEqual(['Echo: a', 'Echo: b']);
 });
 
 test('oaw mcp offers the code and memory tools, and no other', async () => {

@@ -58,13 +58,26 @@ test('an interrupt ends the turn and those that wait, and the end of the input s
   server.play({ text: 'Well', after: NEVER }, call('edit_file', ROUNDING), OK);
   send({ type: 'send', text: 'One' });
   send({ type: 'send', text: 'Two' });
+  send({ type: 'run', command: 'touch ran' });
   await nth('text');
   send({ type: 'interrupt' });
   send({ type: 'send', text: 'Three' });
   run.child.stdin.end();
   expect((await run.finished).code).toBe(3);
   expect(run.of('result').map(({ status }) => status)).toEqual(['interrupted', 'interrupted', 'denied']);
-  expect(box.read('src/cart.js')).toBe(CART);
+  expect([box.read('src/cart.js'), box.has('ran')]).toEqual([CART, false]);
+});
+
+test('a key that is entered after a refusal is used for the next message', async () => {
+  const { box, server, send, nth } = await driven();
+  await nth('init');
+  server.accepts = ({ authorization }) => authorization === 'Bearer sk-late-key';
+  server.play(OK);
+  send({ type: 'send', text: 'One' });
+  expect((await nth('result')).status).toBe('error');
+  await box.run(['auth'], { input: 'sk-late-key' });
+  send({ type: 'send', text: 'Two' });
+  expect((await nth('result', 2)).status).toBe('done');
 });
 
 test('it runs commands, starts, resumes and rewinds conversations, and carries out a plan', async () => {
@@ -133,6 +146,12 @@ test.each(['text', 'json'])('a JSON answer keeps its long numbers and every char
   expect(stdout).toContain('{"id":12345678901234567891,"name":"a \\" \\u202bب"}');
   const printed = JSON.parse(stdout);
   expect((printed.json ?? printed).name).toBe('a " \u202bب');
+});
+
+test('of several fenced blocks the last is the answer, and a price is a multiple of a cent', async () => {
+  const { box, server } = await setUp();
+  server.play({ text: 'It was:\r\n```json\r\n10\r\n```\r\nNow:\r\n```json\r\n19.99\r\n```' });
+  expect((await box.run(['-p', 'Price', '--json-schema', '{"multipleOf": 0.01}'])).stdout).toBe('19.99\n');
 });
 
 test('an answer that never fits fails with nothing on stdout, and a bad schema is wrong usage', async () => {

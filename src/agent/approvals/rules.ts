@@ -28,9 +28,13 @@ export function parseRule(text: string, tools: string[]): Rule {
   return { tool, prefix: words };
 }
 
-/** `SERVER__*` covers every tool of an MCP server. */
+/** `SERVER__*` covers every tool of an MCP server. So do the forms that people copy from other agents, after `mcp__`. */
 export function covers({ tool }: Rule, name: string): boolean {
-  return tool === name || (tool.endsWith('__*') && name.startsWith(tool.slice(0, -1)));
+  if (!name.includes('__')) return tool === name;
+  const wanted = tool.toLowerCase();
+  const server = /^(.+__)\*$/.exec(wanted)?.[1] ?? (/^mcp__(?!.*__)/.test(wanted) && `${wanted}__`);
+  const spellings = [name, `mcp__${name}`].map((one) => one.toLowerCase());
+  return spellings.some((one) => one === wanted || (server && one.startsWith(server)));
 }
 
 export function formatRule({ tool, prefix }: Rule): string {

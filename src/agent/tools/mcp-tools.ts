@@ -13,6 +13,7 @@ const LISTING = 'list_tools';
 const ANYTHING = z.looseObject({});
 /** Of a server with more, the model is told only how to list them. */
 const MAX_NAMED = 40;
+const FULL_DESCRIPTION = 600;
 
 /** A name of any server's form is taken, as its tools may not be known yet. */
 export function findMcpTool(called: string, servers: McpServer[]): Tool | undefined {
@@ -29,11 +30,11 @@ export function mcpLine({ name, names }: McpServer): string {
   return `use_tool has ${[...names, LISTING].map((tool) => `${name}__${tool}`).join(', ')}`;
 }
 
-export function signatureOfMcp(server: McpServer, { name, description = '', inputSchema }: McpTool): string {
+export function signatureOfMcp(server: McpServer, { name, description, inputSchema }: McpTool, length = 120): string {
   const fields = Object.keys(inputSchema.properties ?? {}).map(
     (field) => field + (inputSchema.required?.includes(field) ? '' : '?'),
   );
-  return `${server.name}__${name}{${fields.join(', ')}}: ${oneLine(description, 120)}`;
+  return `${server.name}__${name}{${fields.join(', ')}}: ${oneLine(description, length)}`;
 }
 
 function listingTool(server: McpServer): Tool {
@@ -56,13 +57,14 @@ function remoteTool(server: McpServer, name: string): Tool {
     const tools = await unlessAborted(signal, server.tools());
     const tool = tools.find((one) => one.name === name);
     if (!tool) throw new Failure(`${server.name} has no tool "${name}". ${mcpLine(server)}`);
-    const usage = fitted(
-      `${signatureOfMcp(server, tool)}\n${JSON.stringify(tool.inputSchema.properties ?? {})}`,
-      share,
-    );
-    const missing = tool.inputSchema.required?.find((field) => !(field in given));
+    const { properties = {}, $defs, definitions, required } = tool.inputSchema;
+    const schema = JSON.stringify({ ...properties, $defs, definitions });
+    const usage = fitted(`${signatureOfMcp(server, tool, FULL_DESCRIPTION)}\n${schema}`, share);
+    const missing = required?.find((field) => !(field in given));
     if (missing) throw new Failure(`Wrong call: ${missing} is missing. Use ${usage}`);
-    return { args: converted(given, tool), usage };
+    const args = converted(given, tool);
+    JSON.stringify(args, refuseRounded);
+    return { args, usage };
   };
   return defineTool({
     name: `${server.name}__${name}`,
@@ -98,6 +100,13 @@ function converted(given: Record<string, unknown>, { inputSchema }: McpTool): Re
     }
   };
   return Object.fromEntries(Object.entries(given).map(convert));
+}
+
+/** Reading has changed the last digits of such a number, which is likely the id of something else now. */
+function refuseRounded(field: string, value: unknown): unknown {
+  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+    throw new Failure(`The number in ${field} has too many digits to be sent exactly, so the call was not made.`);
+  return value;
 }
 
 function fitted(text: string, share: Share): string {

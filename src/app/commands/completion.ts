@@ -41,7 +41,14 @@ export function printScript(shell: (typeof SHELLS)[number]): void {
 /** Nothing, where the shell should offer files. */
 export function printCandidates(program: Command, words: string[]): void {
   const current = words.at(-1)?.slice(1) ?? '';
-  const found = candidates(program, words.slice(0, -1), current).filter((word) => word.startsWith(current));
+  // bash makes a word of each : and =, as in qwen3:8b.
+  const before = words
+    .slice(0, -1)
+    .join('\0')
+    .replace(/\0([:=])\0/g, '$1')
+    .split('\0')
+    .filter(Boolean);
+  const found = candidates(program, before, current).filter((word) => word.startsWith(current));
   if (found.length) print(found.join('\n'));
 }
 

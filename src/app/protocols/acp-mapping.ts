@@ -8,27 +8,40 @@ import type { Toolbox } from '../../agent/tools/toolbox.ts';
 import { callLabel, skillTag } from '../../agent/transcript.ts';
 import { Failure } from '../../services/errors.ts';
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import type { Image } from '../../services/models/types.ts';
 
+/** The protocol cannot take text back. */
+const RETRACTIONS = { thinking: 'That was thinking. The answer follows.', nothing: 'That reply is withdrawn.' };
 const STEP_STATES = { pending: 'pending', started: 'in_progress', done: 'completed' } as const;
 
 /** A link to a file of the project attaches it. What a resource holds is only text, and attaches nothing. */
 export function requestOf(blocks: acp.ContentBlock[], folder: ProjectFolder): Request {
   const nameOf = (uri: string) => (uri.startsWith('file:///') ? folder.locate(fileURLToPath(uri))?.name : undefined);
+  const linkTo = (uri: string) => {
+    const [, first, last = first] = /#L(\d+)(?:[:-]L?(\d+))?$/.exec(uri) ?? [];
+    return nameOf(uri) ? ` @"${nameOf(uri)}${first ? `:${first}-${last}` : ''}" ` : ` ${uri} `;
+  };
   const words = blocks.map((block) => {
-    if (block.type === 'resource_link') return nameOf(block.uri) ? ` @"${nameOf(block.uri)}" ` : ` ${block.uri} `;
+    if (block.type === 'resource_link') return linkTo(block.uri);
+    if (block.type === 'resource' && 'blob' in block.resource && !imageOf(block)) return linkTo(block.resource.uri);
     return block.type === 'text' ? block.text : '';
   });
   const resources = blocks.flatMap((block) => {
     if (block.type !== 'resource' || !('text' in block.resource)) return [];
     return `${nameOf(block.resource.uri) ?? block.resource.uri}:\n\`\`\`\n${block.resource.text}\n\`\`\``;
   });
-  const images = blocks.flatMap((block) =>
-    block.type === 'image' ? { type: block.mimeType, base64: block.data } : [],
-  );
+  const images = blocks.flatMap((block) => imageOf(block) ?? []);
   const typed = words.join('').trim();
   const text = [typed, ...resources].filter(Boolean).join('\n\n');
   if (!text && images.length === 0) throw new Failure('The prompt is empty.');
   return { text, typed, images };
+}
+
+function imageOf(block: acp.ContentBlock): Image | undefined {
+  if (block.type === 'image') return { type: block.mimeType, base64: block.data };
+  if (block.type !== 'resource' || !('blob' in block.resource)) return undefined;
+  const { mimeType, blob } = block.resource;
+  return mimeType?.startsWith('image/') ? { type: mimeType, base64: blob } : undefined;
 }
 
 export function textContent(text: string): acp.ToolCallContent {
@@ -55,6 +68,8 @@ export class AcpUpdates {
         return [chunk('agent_message_chunk', event.text)];
       case 'thinking':
         return [chunk('agent_thought_chunk', event.text)];
+      case 'retract':
+        return [chunk('agent_message_chunk', `\n\n*${RETRACTIONS[event.as]}*\n\n`)];
       case 'notice':
         return event.level === 'warning' ? [chunk('agent_message_chunk', `\n\n*${event.text}*\n\n`)] : [];
       case 'skill':

@@ -6,6 +6,7 @@ import { usable } from '../../agent/skills/skill.ts';
 import { Failure } from '../../services/errors.ts';
 import { PERMISSION_MODES, SETTINGS } from '../../services/settings/schema.ts';
 import { parseSetting } from '../../services/settings/settings.ts';
+import { unlessAborted } from '../../services/waiting.ts';
 import type { Headless } from '../headless.ts';
 import { AcpUpdates, previewContent, requestOf, textContent } from './acp-mapping.ts';
 
@@ -18,6 +19,7 @@ export class AcpSession {
   readonly id: string;
   private readonly updates: AcpUpdates;
   private sending: Promise<unknown> = Promise.resolve();
+  private ended: Promise<unknown> = Promise.resolve();
   private turn?: AbortController;
 
   constructor(
@@ -29,6 +31,15 @@ export class AcpSession {
     this.id = id ?? conversation.id;
     this.updates = new AcpUpdates(agent.toolbox, agent.project.path);
     conversation.subscribe(this.onEvent);
+  }
+
+  get conversationId(): string {
+    return this.headless.conversation.id;
+  }
+
+  /** False until its first message. */
+  get isStored(): boolean {
+    return this.headless.conversation.events.length > 0;
   }
 
   /** What follows must come after the answer that names the session. */
@@ -62,6 +73,12 @@ export class AcpSession {
 
   async prompt(blocks: acp.ContentBlock[]): Promise<acp.PromptResponse> {
     if (this.turn) throw new Failure('The agent is still working.');
+    const running = this.runTurn(blocks);
+    this.ended = running.catch(() => {});
+    return running;
+  }
+
+  private async runTurn(blocks: acp.ContentBlock[]): Promise<acp.PromptResponse> {
     const { headless } = this;
     this.turn = new AbortController();
     const { signal } = this.turn;
@@ -90,8 +107,9 @@ export class AcpSession {
 
   async close(): Promise<void> {
     this.cancel();
-    this.headless.conversation.close();
-    await this.headless.agent.close();
+    // Its last events must be stored before the conversation is opened again.
+    await this.ended;
+    await this.headless.close();
   }
 
   private readonly onEvent = (event: AgentEvent): void => {
@@ -115,7 +133,7 @@ export class AcpSession {
     if (plan?.state !== 'awaiting_approval' || signal.aborted) return undefined;
     const content = [textContent(stepLines(plan.steps).join('\n'))];
     const call = { toolCallId: `plan-${plan.id}`, title: 'Carry out this plan', kind: 'switch_mode', content } as const;
-    if ((await this.ask(call, [YES, NO])) === 'no' || signal.aborted) return undefined;
+    if ((await unlessAborted(signal, this.ask(call, [YES, NO]))) === 'no') return undefined;
     const executing = conversation.executePlan(agent.plans.store.update(plan.id, approved).id);
     this.send({ sessionUpdate: 'current_mode_update', currentModeId: conversation.mode });
     return executing;

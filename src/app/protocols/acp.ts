@@ -26,10 +26,14 @@ export async function serveAcp(options: Options): Promise<void> {
     return session;
   };
   const open = async (request: acp.NewSessionRequest, client: acp.AgentContext, stored?: string) => {
+    const earlier = sessions.get(stored ?? '');
+    if (earlier && !earlier.isStored) return earlier;
     const agent = new AgentFactory(openProject(request.cwd), options, request.mcpServers.flatMap(mcpConfigOf));
-    const id = stored === undefined ? undefined : agent.project.conversations.find(stored).id;
     await agent.checkSandbox();
-    await sessions.get(stored ?? '')?.close();
+    await earlier?.close();
+    // One that has gone on in a copy keeps the id by which the editor knows it.
+    const id =
+      stored === undefined ? undefined : agent.project.conversations.find(earlier?.conversationId ?? stored).id;
     const session = new AcpSession(new Headless(agent, id, true), client, stored);
     sessions.set(session.id, session);
     return session;

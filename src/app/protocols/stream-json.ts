@@ -14,6 +14,9 @@ import { folderFor, openProject } from '../project.ts';
 import { EXIT, interruption, printJson } from '../stdio.ts';
 import { linesIn, parseCommand, type StreamCommand } from './stream-commands.ts';
 
+/** Like a message, these rest on what came before having gone well. */
+const WORK: StreamCommand['type'][] = ['run', 'approve_plan', 'compact'];
+
 /** Gives the exit status, which is that of the last turn. */
 export async function serveStream(folder: string | undefined, options: Options): Promise<number> {
   const agent = new AgentFactory(openProject(folderFor(folder, options)), options);
@@ -94,6 +97,7 @@ class StreamSession {
   private async run(command: Exclude<StreamCommand, { type: 'answer' | 'interrupt' }>, signal: AbortSignal) {
     const { headless } = this;
     const { conversation, agent } = headless;
+    if (signal.aborted && WORK.includes(command.type)) throw new Failure('It was dropped by the interrupt.');
     switch (command.type) {
       case 'send':
         return this.turn(signal, () => conversation.send({ text: command.text, shape: this.shape }));

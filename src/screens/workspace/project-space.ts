@@ -176,7 +176,7 @@ export class ProjectSpace {
     this.close();
     this.files.close();
     this.project.index.close();
-    this.project.mcp.close();
+    void this.project.mcp.close();
     void this.project.conversations.background.stopAll();
   }
 

@@ -273,6 +273,7 @@ export class Workspace implements Host {
     for (const { editor, tabs } of this.spaces.all) {
       if (!(await editor.resolveUnsaved(tabs.fileTabs, true))) return;
     }
+    await this.display.holdingKeys(Promise.all(this.spaces.all.map(({ project }) => project.mcp.close())));
     process.exit(0);
   }
 }

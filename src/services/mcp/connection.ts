@@ -1,16 +1,28 @@
 // A connection to an MCP server, through the official client.
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import { type CallToolResult, type Tool, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import { type CallToolResult, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import { Failure } from '../errors.ts';
-import { plainFetch } from '../http/http.ts';
+import { HttpError, plainFetch } from '../http/http.ts';
 import { expanded, type McpConfig } from './config.ts';
 import { StdioTransport } from './stdio-transport.ts';
 
-export type McpTool = Tool;
+const INPUT = z.looseObject({
+  properties: z.catch(z.optional(z.record(z.string(), z.unknown())), undefined),
+  required: z.catch(z.optional(z.array(z.string())), undefined),
+});
+const TOOL = z.object({
+  name: z.catch(z.string(), ''),
+  description: z.catch(z.string(), ''),
+  inputSchema: z.catch(INPUT, {}),
+});
+const LISTING = z.object({ tools: z.array(TOOL), nextCursor: z.catch(z.optional(z.string()), undefined) });
+
+export type McpTool = z.infer<typeof TOOL>;
 
 /** npx may first have to fetch the server. */
 const START_TIMEOUT_MS = 60_000;
@@ -20,6 +32,7 @@ const TOOL_NAME = /^[\w./-]{1,128}$/;
 
 export class Connection {
   tools: McpTool[] = [];
+  closing?: Promise<void>;
   private readonly client = new Client({ name: 'oaw', version });
   private readonly transport: Transport;
 
@@ -33,7 +46,9 @@ export class Connection {
   ) {
     signal.throwIfAborted();
     this.transport = transportFor(expanded(config), root);
-    signal.addEventListener('abort', () => this.transport.close());
+    signal.addEventListener('abort', () => {
+      this.closing = this.transport.close();
+    });
     this.client.onclose = onEnd;
     this.client.setNotificationHandler(ToolListChangedNotificationSchema, () => this.list());
   }
@@ -57,7 +72,9 @@ export class Connection {
       this.client.getServerCapabilities()?.tools && (page === 0 || cursor) && page < MAX_TOOLS;
       page++
     ) {
-      const listed = await this.client.listTools({ cursor }, { timeout: START_TIMEOUT_MS, signal: this.signal });
+      // The library's own listing would refuse all the tools for a flaw in the schema of one.
+      const options = { timeout: START_TIMEOUT_MS, signal: this.signal };
+      const listed = await this.client.request({ method: 'tools/list', params: { cursor } }, LISTING, options);
       tools.push(...listed.tools.filter(({ name }) => TOOL_NAME.test(name)));
       cursor = tools.length < MAX_TOOLS ? listed.nextCursor : undefined;
     }
@@ -69,7 +86,10 @@ export class Connection {
   private explaining<Result>(work: Promise<Result>): Promise<Result> {
     return work.catch((error) => {
       const ending = this.transport instanceof StdioTransport && this.transport.ending;
-      throw ending ? new Failure(ending) : error;
+      if (ending) throw new Failure(ending);
+      if (!(error instanceof StreamableHTTPError) || (error.code ?? 0) < 300) throw error;
+      const said = error.message.replace(/^.*endpoint: */, '');
+      throw new HttpError(error.code as number, `HTTP ${error.code} ${said}`);
     });
   }
 }

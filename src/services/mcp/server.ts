@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Failure, messageOf, rootCause } from '../errors.ts';
 import { writeAtomically } from '../files/atomic-write.ts';
+import { HttpError } from '../http/http.ts';
 import { oneLine } from '../text/wording.ts';
 import type { McpConfig } from './config.ts';
 import type { Connection, McpTool } from './connection.ts';
@@ -11,6 +12,7 @@ import type { Connection, McpTool } from './connection.ts';
 export class McpServer {
   names?: string[];
   trouble?: string;
+  private connection?: Connection;
   private connecting?: Promise<Connection>;
   private stopping = new AbortController();
   private readonly cacheFile: string;
@@ -32,17 +34,30 @@ export class McpServer {
   }
 
   /** A server that has died is started again by the next call. */
-  async call(tool: string, args: Record<string, unknown>, timeoutMs: number, signal: AbortSignal) {
+  async call(
+    tool: string,
+    args: Record<string, unknown>,
+    timeoutMs: number,
+    signal: AbortSignal,
+    isRetry = false,
+  ): Promise<{ ok: boolean; output: string }> {
     const connection = await this.connect();
-    return connection.call(tool, args, timeoutMs, signal).catch((error) => {
-      throw this.failure(error);
-    });
+    try {
+      return await connection.call(tool, args, timeoutMs, signal);
+    } catch (error) {
+      if (isRetry || !isSessionLost(error)) throw this.failure(error);
+    }
+    await this.close();
+    return this.call(tool, args, timeoutMs, signal, true);
   }
 
-  close(): void {
+  /** Resolves when the server has gone. */
+  async close(): Promise<void> {
+    const { connection } = this;
     this.stopping.abort();
     this.stopping = new AbortController();
     this.connecting = undefined;
+    await connection?.closing;
   }
 
   private connect(): Promise<Connection> {
@@ -51,10 +66,11 @@ export class McpServer {
   }
 
   private async open(signal: AbortSignal): Promise<Connection> {
-    const onEnd = () => signal.aborted || this.close();
+    const onEnd = () => signal.aborted || void this.close();
     try {
       const { Connection } = await import('./connection.ts');
       const connection = new Connection(this.config, this.place.root, signal, onEnd, (tools) => this.remember(tools));
+      this.connection = connection;
       await connection.open();
       this.trouble = undefined;
       return connection;
@@ -76,4 +92,12 @@ export class McpServer {
   private failure(error: unknown): Failure {
     return new Failure(`The MCP server ${this.name} failed: ${oneLine(messageOf(rootCause(error)), 400)}`);
   }
+}
+
+/** A server that was restarted has not acted on the call, and wants a new session. */
+function isSessionLost(error: unknown): boolean {
+  return (
+    error instanceof HttpError &&
+    (error.status === 404 || (error.status === 400 && /session|initialized/i.test(error.message)))
+  );
 }

@@ -36,7 +36,7 @@ export class McpServers {
         before.find((server) => JSON.stringify(server.config) === JSON.stringify(config)) ??
         new McpServer(config, this.place),
     );
-    for (const server of before.filter((one) => !this.all.includes(one))) server.close();
+    for (const server of before.filter((one) => !this.all.includes(one))) void server.close();
   }
 
   trustProject(): void {
@@ -51,8 +51,8 @@ export class McpServers {
     return results.flatMap((result) => (result.status === 'rejected' ? messageOf(result.reason) : []));
   }
 
-  close(): void {
-    for (const server of this.all) server.close();
+  async close(): Promise<void> {
+    await Promise.all(this.all.map((server) => server.close()));
   }
 
   private ofProject(): McpConfig[] {

@@ -8,8 +8,10 @@ import { Failure, messageOf } from '../errors.ts';
 import { findCommand } from '../processes/find-program.ts';
 import { killTree } from '../processes/kill-tree.ts';
 import { startWatched } from '../processes/shell.ts';
+import { within } from '../waiting.ts';
 
 const KEPT_ERRORS = 300;
+const GRACE_MS = { afterInput: 300, afterSignal: 1500 };
 
 /** Unlike the library's own, this ends the server's whole process tree, however oaw ends. */
 export class StdioTransport implements Transport {
@@ -18,6 +20,7 @@ export class StdioTransport implements Transport {
   /** Why the server has gone. */
   ending?: string;
   private child?: ChildProcessWithoutNullStreams;
+  private wasCalled = false;
   private readonly buffer = new ReadBuffer();
 
   constructor(
@@ -48,6 +51,7 @@ export class StdioTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
+    this.wasCalled ||= 'method' in message && message.method === 'tools/call';
     this.child?.stdin.write(serializeMessage(message));
   }
 
@@ -55,6 +59,8 @@ export class StdioTransport implements Transport {
     const { child } = this;
     this.child = undefined;
     if (!child) return;
+    // One that was never called has nothing to save, and nobody should wait for it.
+    if (this.wasCalled && !this.ending) await askToStop(child);
     if (child.pid) killTree(child.pid);
     for (const stream of child.stdio) stream?.destroy();
     this.onclose?.();
@@ -80,4 +86,13 @@ export class StdioTransport implements Transport {
       return undefined;
     }
   }
+}
+
+/** As the protocol has it: first its input ends, then it is told to terminate. */
+async function askToStop(child: ChildProcessWithoutNullStreams): Promise<void> {
+  const exited = once(child, 'exit');
+  child.stdin.end();
+  if ((await within(GRACE_MS.afterInput, exited)) || !child.pid) return;
+  killTree(child.pid, 'SIGTERM');
+  await within(GRACE_MS.afterSignal, exited);
 }

@@ -6,6 +6,7 @@ import { Skills } from '../agent/skills/skills.ts';
 import { Checkpoints } from '../services/checkpoints/checkpoints.ts';
 import { UsageFailure } from '../services/errors.ts';
 import { realFolder, typedPath } from '../services/files/paths.ts';
+import { ProjectFolder } from '../services/files/project-folder.ts';
 import { repositoryOf } from '../services/git/repository.ts';
 import { ProjectIndex } from '../services/index/project-index.ts';
 import { distrustProgramsIn } from '../services/processes/find-program.ts';
@@ -92,7 +93,8 @@ export function createSkills({ path: root, folders, settings }: OpenProject, ind
 export function createCheckpoints(project: OpenProject): Checkpoints {
   const { settings } = project;
   const limits = () => ({ days: settings.get('checkpoints.days'), megabytes: settings.get('checkpoints.megabytes') });
-  return new Checkpoints(project.path, path.join(dataFolderOf(project), 'checkpoints.git'), limits);
+  const { ownInside } = new ProjectFolder(project.path, Object.values(project.folders));
+  return new Checkpoints(project.path, path.join(dataFolderOf(project), 'checkpoints.git'), limits, ownInside);
 }
 
 export function createSandbox(root: string, settings: Settings): Sandbox {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { bareCopy, SSHD, serveHttp, serveSsh, TOKEN } from '../support/git-servers.js';
 import { call, NEVER } from '../support/model-server.js';
+import { isRunning } from '../support/programs.js';
 import { OAW } from '../support/sandbox.js';
 import { CART, createSandbox, ROUNDING, SHOP, setUp, until } from '../support/setup.js';
 
@@ -248,4 +249,28 @@ describe('oaw clone', () => {
     expect((await box.run(['clone', url, '--ssh-key', key])).code).toBe(0);
     expect(box.git('-C', 'lib', 'ls-remote', 'origin', 'main')).toContain('refs/heads/main');
   });
+});
+
+test("oaw's data inside the repository is neither in a checkpoint nor in a search", async () => {
+  const { box } = await repository();
+  box.env.OAW_DATA_DIR = box.path('own [data]');
+  for (const line of ['one', 'two']) await box.tool('run_command', { command: `echo ${line} >> a` }, ...ALLOWED);
+  expect(await box.json('checkpoints')).toMatchObject(Array(2).fill({ files: ['a'], uncovered: [] }));
+  expect((await box.tool('list_files', {})).stdout).not.toContain('own');
+});
+
+test("a commit that meets Git's lock, or is interrupted in a hook, is not made", async () => {
+  const { box } = await repository();
+  await box.tool('edit_file', ROUNDING, ...ALLOWED);
+  box.write('.git/index.lock', '');
+  expect((await box.run(['commit'])).stderr).toContain('nothing was committed');
+  fs.rmSync(box.path('.git/index.lock'));
+  box.script('.git/hooks/pre-commit', 'echo $$ > ../hook; exec sleep 30');
+  await box.run(['trust', '--yes']);
+  const run = box.start(['commit']);
+  const hook = await until(() => box.has('../hook') && Number(box.read('../hook')));
+  run.child.kill('SIGINT');
+  expect((await run.finished).code).toBe(130);
+  await until(() => !isRunning(hook));
+  expect([box.git('rev-list', '--count', 'HEAD'), box.git('status', '--short')]).toEqual(['1\n', ' M src/cart.js\n']);
 });

@@ -8,7 +8,7 @@ import { Checkpoints } from '../../src/services/checkpoints/checkpoints.ts';
 import { oneToUndo, toRedo, turnToUndo } from '../../src/services/checkpoints/choosing.ts';
 import { mergeTexts } from '../../src/services/text/merge.ts';
 import { holds } from '../support/seeded.js';
-import { createSandbox } from '../support/setup.js';
+import { createSandbox, until } from '../support/setup.js';
 
 const TEN = Array.from({ length: 10 }, (_, n) => `line ${n}\n`).join('');
 
@@ -394,5 +394,46 @@ describe("committing the agent's changes", () => {
     write('a.txt', 'agent\n');
     await commit(checkpoints);
     expect([box.git('ls-tree', '--name-only', 'HEAD'), box.git('status', '-s')]).toEqual(['a.txt\n', '?? mine.txt\n']);
+  });
+});
+
+describe('a command', () => {
+  test('that moved in what no checkpoint covers is not undone unasked, though its other moves are', async () => {
+    const { box, command, revert } = recording(
+      { '.gitignore': 'out/\n', 'out/deep/r.txt': 'R', 'a.txt': 'A' },
+      { git: true },
+    );
+    await until(() => Date.now() - fs.statSync(box.path('a.txt')).mtimeMs > 50);
+    await command(() => {
+      fs.renameSync(box.path('out/deep/r.txt'), box.path('r.txt'));
+      fs.renameSync(box.path('a.txt'), box.path('b.txt'));
+    });
+    expect(await revert()).toEqual(['r.txt']);
+    await revert(turnToUndo, 'mine');
+    expect([box.read('r.txt'), box.read('a.txt'), box.has('b.txt')]).toEqual(['R', 'A', false]);
+  });
+
+  test('that made a folder of a file is undone and redone, unless the folder has gained a file', async () => {
+    const { box, command, revert } = recording({ x: 'X' }, { git: true });
+    await command(() => {
+      fs.rmSync(box.path('x'));
+      box.write('x/deep/n', 'N');
+    });
+    box.write('x/mine', 'M');
+    expect(await revert()).toEqual(['x']);
+    fs.rmSync(box.path('x/mine'));
+    expect([await revert(), box.read('x')]).toEqual([[], 'X']);
+    expect([await revert(toRedo), box.read('x/deep/n')]).toEqual([[], 'N']);
+  });
+
+  test.runIf(process.platform === 'linux')('that removed files whose names are not UTF-8 says so', async () => {
+    const { box, command } = recording({ 'a.txt': 'A' });
+    const [tracked, untracked] = ['caf\xe9.py', 'un\xe9.txt'].map((name) => Buffer.from(box.path(name), 'latin1'));
+    fs.writeFileSync(tracked, '');
+    box.commitAll();
+    fs.writeFileSync(untracked, '');
+    expect(await command(() => {})).toBeUndefined();
+    const { uncovered } = await command(() => [tracked, untracked].map((file) => fs.rmSync(file)));
+    expect(uncovered.map(({ reason }) => reason)).toEqual(['its name is not UTF-8', 'its name is not UTF-8']);
   });
 });

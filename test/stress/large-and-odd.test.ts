@@ -105,3 +105,18 @@ test.each(['two words.js', 'line\nbreak.js', 'فارسی/日本語 😀.js', '-r
     expect(box.read(name)).toBe('function plain() {}\n');
   },
 );
+
+test('grep finds Latin-1 letters and reads a file named -, and a name is found in either form of its accent', async () => {
+  const decomposed = 'café.txt'.normalize('NFD');
+  const { box } = await setUp({ 'old.txt': Buffer.from('résumé\n', 'latin1'), '-': 'résumé\n', [decomposed]: 'a\n' });
+  expect((await box.tool('grep', { pattern: 'résumé' })).stdout).toBe('-:1:résumé\nold.txt:1:résumé\n');
+  expect((await box.tool('grep', { pattern: 'sum', path: '-' })).stdout).toBe('-:1:résumé\n');
+  await box.tool('append_file', { path: 'café.txt', content: 'b\n' }, '--allow', 'append_file');
+  expect(box.read(decomposed)).toBe('a\nb\n');
+});
+
+test('a UTF-32 file is refused, not taken for UTF-16', async () => {
+  const { box } = await setUp({ 'wide.txt': Buffer.from('fffe000061000000', 'hex') });
+  const { stdout } = await box.tool('append_file', { path: 'wide.txt', content: 'b' }, '--allow', 'append_file');
+  expect(stdout).toContain('is UTF-32');
+});

@@ -6,8 +6,9 @@ const ESCAPE_LETTERS: Record<string, string> = { '\b': 'b', '\f': 'f', '\n': 'n'
 
 /** `"src\new.ts"` is a Windows path, not a line feed, unless there is such a file. */
 export function mendEscapes(given: string, folder: ProjectFolder): string {
-  if (folder.exists(given)) return given;
-  return given.trim().replace(/[\b\f\n\r\t]/g, (control) => `\\${ESCAPE_LETTERS[control]}`);
+  // An accent may be one character or two, and the names look the same.
+  const spelt = [...new Set([given, given.normalize('NFC'), given.normalize('NFD')])].find((one) => folder.exists(one));
+  return spelt ?? given.trim().replace(/[\b\f\n\r\t]/g, (control) => `\\${ESCAPE_LETTERS[control]}`);
 }
 
 /**

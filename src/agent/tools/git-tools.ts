@@ -17,14 +17,8 @@ import { defineTool, type ToolContext } from './tool.ts';
 const USUAL_COMMITS = 10;
 const optionalPath = z.optional(z.string());
 
-async function workTree({ folder }: ToolContext): Promise<Git> {
-  const git = await workTreeOf(folder.root);
-  if (!git) throw new Failure('This is not a Git repository.');
-  return git;
-}
-
 async function projectGit(context: ToolContext): Promise<Git> {
-  await workTree(context);
+  await workTreeOf(context.folder.root);
   return new Git(context.folder.root);
 }
 
@@ -140,7 +134,7 @@ const gitCommit = defineTool({
 
 /** Each must be one file with a change. */
 async function changedFiles(files: string[], context: ToolContext) {
-  const git = await workTree(context);
+  const git = await workTreeOf(context.folder.root);
   const prefix = path.relative(git.folder, context.folder.root).replaceAll(path.sep, '/');
   const changed = (await statusOf(new Git(context.folder.root), 'all')).entries.map((entry) => entry.path);
   const names = [...new Set(files.map((file) => context.folder.resolve(file).name))];

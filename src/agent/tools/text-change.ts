@@ -2,11 +2,11 @@
 import { Failure } from '../../services/errors.ts';
 import { writeAtomically } from '../../services/files/atomic-write.ts';
 import type { ProjectPath } from '../../services/files/project-folder.ts';
-import { encodeText, type TextFile } from '../../services/files/text-file.ts';
+import { encodeText, MAX_TEXT_BYTES, readTextIfPresent, type TextFile } from '../../services/files/text-file.ts';
 import { newSyntaxErrors } from '../../services/syntax/syntax-errors.ts';
 import { diffTexts } from '../../services/text/diff.ts';
 import { lineEndingOf } from '../../services/text/line-endings.ts';
-import { linesOf, oneLine } from '../../services/text/wording.ts';
+import { byteSize, linesOf, oneLine } from '../../services/text/wording.ts';
 import type { Knowledge } from '../context/history.ts';
 import { findOmission } from './edit/omissions.ts';
 import { hashOf } from './file-state.ts';
@@ -45,9 +45,13 @@ export function changingText<Args>(
       const seen = { file: file.name, hash: hashOf(after), first: 1, last: linesOf(after).length, authored: whole };
       if (before?.text === after) return { ok: true, output: `${file.name} already has this content.` };
       const bytes = checkedBytes(change);
-      context.change([{ path: context.folder.resolve(file.real).name, bytes }], () =>
-        writeAtomically(file.real, bytes),
-      );
+      context.change([{ path: context.folder.resolve(file.real).name, bytes }], () => {
+        if (readTextIfPresent(file.real, file.name)?.text !== before?.text)
+          throw new Failure(
+            `${file.name} has just been changed by someone else, so nothing was written. Read it again.`,
+          );
+        writeAtomically(file.real, bytes);
+      });
       const report = `${before ? 'Edited' : 'Created'} ${file.name}${shrinkage(change)}.`;
       return { ok: true, output: report + (await syntaxReport(change)), seen: known ? seen : undefined };
     },
@@ -71,7 +75,10 @@ function checkedBytes({ file, before, after }: TextChange): Buffer {
         'Write every line out, or change just a part with edit_file.',
     );
   }
-  return encodeText({ encoding: 'utf8', ...before, text: after }, file.name);
+  const bytes = encodeText({ encoding: 'utf8', ...before, text: after }, file.name);
+  if (bytes.length > MAX_TEXT_BYTES)
+    throw new Failure(`${file.name} would pass the limit of ${byteSize(MAX_TEXT_BYTES)}.`);
+  return bytes;
 }
 
 function shrinkage({ before, after }: TextChange): string {

@@ -150,7 +150,7 @@ export class GitPane implements Pane {
     const { root } = this.files.folder;
     this.trouble = undefined;
     try {
-      const git = repositoryOf(root) ? ((await workTreeOf(root)) ?? new Git(root)) : undefined;
+      const git = repositoryOf(root) ? await workTreeOf(root).catch(() => new Git(root)) : undefined;
       const [status, operation] = git ? await Promise.all([statusOf(git, 'all'), operationOf(git)]) : [];
       this.state = git && status ? { git, status, operation } : null;
     } catch (error) {

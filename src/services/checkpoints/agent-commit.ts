@@ -1,6 +1,5 @@
 // Sets the agent's uncommitted changes apart from the user's own, to commit them alone.
 import path from 'node:path';
-import { Failure } from '../errors.ts';
 import { type Bytes, isSame, mergeFiles } from '../files/merge-files.ts';
 import { baseName, joined, parentOf } from '../files/paths.ts';
 import { hasSecretName, isPrivateKey } from '../files/secrets.ts';
@@ -29,7 +28,6 @@ const MAX_SUBJECT = 72;
 /** `only` is one checkpoint to commit in the background. The default is all that are not undone. */
 export async function agentCommit(checkpoints: Checkpoints, only?: Checkpoint): Promise<AgentCommit> {
   const git = await workTreeOf(checkpoints.files.root);
-  if (!git) throw new Failure('This is not a Git repository.');
   const prefix = path.relative(git.folder, checkpoints.files.root).replaceAll(path.sep, '/');
   const status = new Map((await statusOf(git, 'all')).entries.map((entry) => [entry.path, entry.code]));
   const all = only ? [only] : (await checkpoints.list()).filter((one) => isAgents(one) && !one.isUndone);

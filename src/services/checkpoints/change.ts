@@ -17,6 +17,8 @@ export interface Change {
   newFolder?: string;
   /** oaw was killed during the command, so the change may be a later one of the user's. */
   isDoubtful?: boolean;
+  /** A command moved it here from a place that no checkpoint covers. */
+  isOnlyCopy?: boolean;
 }
 
 /** Something that changed and cannot be taken back. */

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { Failure, messageOf } from '../errors.ts';
 import { removeLeftovers } from '../files/atomic-write.ts';
 import { isSame } from '../files/merge-files.ts';
+import { foldersAbove } from '../files/paths.ts';
 import { repositoryOf } from '../git/repository.ts';
 import { randomId } from '../ids.ts';
 import { asideName, isSound } from '../store/repair.ts';
@@ -28,8 +29,9 @@ export class Checkpoints {
     root: string,
     private readonly folder: string,
     private readonly limits: () => Limits,
+    ownFolders: string[] = [],
   ) {
-    this.files = new WorkFiles(root);
+    this.files = new WorkFiles(root, ownFolders);
   }
 
   get store(): Store {
@@ -51,7 +53,8 @@ export class Checkpoints {
       throw new Failure(`Nothing was changed, as no checkpoint could be stored in ${this.folder}: ${messageOf(error)}`);
     }
     try {
-      write();
+      // Under the lock, so that no other oaw writes between its look at a file and its own write.
+      this.store.writing(write);
     } catch (error) {
       this.store.remove(checkpoint.id);
       throw error;
@@ -126,15 +129,17 @@ export class Checkpoints {
   /** Carries out a plan, whole or not at all. That is itself a checkpoint, so whatever it overwrites is kept. */
   apply({ checkpoints, steps }: Plan, title: string): Checkpoint {
     const { store, files } = this;
-    // A file is in its new place before it leaves its old, unless it stands where a folder has to go.
+    // A file is in its new place before it leaves its old, unless it is in the way of a folder or its folder of a file.
     const obstacles = new Set(steps.map((step) => files.obstacleTo(step.path)));
-    const turn = (step: Step) => (obstacles.has(step.path) ? 0 : step.next ? 1 : 2);
+    const folders = new Set(steps.map((step) => step.path).filter((name) => files.stat(name)?.isDirectory()));
+    const isInTheWay = (name: string) => obstacles.has(name) || foldersAbove(name).some((one) => folders.has(one));
+    const turn = (step: Step) => (isInTheWay(step.path) ? 0 : step.next ? 1 : 2);
     const writing = steps.filter(writes).sort((a, b) => turn(a) - turn(b));
     const reverts = checkpoints.map(({ id }) => id);
     const kind = checkpoints.every((one) => one.kind === 'undo') ? 'redo' : 'undo';
     const record = store.writing(() => {
       const changes = writing.map(({ path: name, now, next }): Change => {
-        const current = files.obstacleTo(name) ? undefined : files.read(name);
+        const current = files.obstacleTo(name) || folders.has(name) ? undefined : files.read(name);
         if (!isSame(current?.bytes, now?.bytes))
           throw new Failure(`Nothing was changed, as ${name} has changed since the preview.`);
         return {

@@ -1,4 +1,5 @@
 // Works out what a command did, by comparing the work tree with its snapshot.
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../errors.ts';
 import { foldersAbove, joined } from '../files/paths.ts';
@@ -11,6 +12,9 @@ import { type Content, isLink, type WorkFiles } from './work-files.ts';
 
 /** What a path held before: nothing, a stored version, bytes, or the reason why that is not known. */
 type Earlier = undefined | Version | Content | string;
+
+/** The times of files come from a coarser clock. */
+const CLOCK_LAG_MS = 10;
 
 export interface Findings {
   candidates: Map<string, Earlier>;
@@ -31,10 +35,15 @@ export async function findCandidates(snapshot: Snapshot, files: WorkFiles): Prom
   const isUnderIgnored = (name: string) =>
     wasIgnored.has(name) || foldersAbove(name).some((one) => wasIgnored.has(`${one}/`));
   const allowance = new Allowance();
+  const dirtyNow = new Set<string>();
 
   for (const { folder, index } of snapshot.repositories) {
     const git = new Git(path.join(files.root, folder));
     const inProject = (name: string) => (folder ? `${folder}/${name}` : name);
+    if (folder && !files.stat(folder)) {
+      candidates.set(`${folder}/`, 'a repository that was removed');
+      continue;
+    }
     try {
       const [records, nowIgnored] = await Promise.all([
         listed(git, index, '-t', '--modified', '--others'),
@@ -54,13 +63,18 @@ export async function findCandidates(snapshot: Snapshot, files: WorkFiles): Prom
         else if (!snapshot.repositories.some((known) => known.folder === joined(name)))
           candidates.set(name, 'a new repository');
       }
+      for (const record of records) dirtyNow.add(inProject(record.slice(2)));
       const made = nowIgnored.map(inProject).filter((name) => !isUnderIgnored(name) && !dirty.has(name));
       ignored.push(...made);
     } catch (error) {
       candidates.set(`${folder || '.'}/`, `Git could not compare it: ${messageOf(error)}`);
     }
   }
-  return { candidates, ignored };
+  for (const name of [...dirty, ...dirtyNow].filter((one) => dirty.has(one) !== dirtyNow.has(one))) {
+    if (name.includes('\ufffd') && !files.stat(name)) candidates.set(name, 'its name is not UTF-8');
+  }
+  for (const name of candidates.keys()) if (files.isOwn(name)) candidates.delete(name);
+  return { candidates, ignored: ignored.filter((name) => !files.isOwn(name)) };
 }
 
 /** Stores what changed. `others` are the checkpoints that were made meanwhile. To be called while writing to the store. */
@@ -84,7 +98,7 @@ export function storeChanges(
       if (stats?.isFile() && !earlier && !allowance.take(Math.min(stats.size, 2e7))) throw new Error(TOO_MANY);
       const last = stats && !stats.isDirectory() ? store.put(files.read(name)) : undefined;
       let before = earlier && 'bytes' in earlier ? store.put({ ...earlier, mode: likelyMode(earlier, last) }) : earlier;
-      const isNew = (folder: string) => folder && (files.stat(folder)?.birthtimeMs ?? 0) >= startedAt - 10;
+      const isNew = (folder: string) => folder && (files.stat(folder)?.birthtimeMs ?? 0) >= startedAt - CLOCK_LAG_MS;
       // The command's are the stretches between what others wrote.
       const steps = foreign.get(name) ?? [];
       // What they wrote while the snapshot was being taken is in it already.
@@ -98,7 +112,17 @@ export function storeChanges(
       if (!foreign.has(name)) uncovered.push({ path: name, reason: messageOf(error) });
     }
   }
+  const restorable = new Set(changes.map(({ before }) => before?.id));
+  for (const change of changes.filter(({ after }) => after && !restorable.has(after.id))) {
+    if (wasMovedIn(files.stat(change.path), startedAt)) change.isOnlyCopy = true;
+  }
   return { changes, uncovered };
+}
+
+/** It is new at its path, yet was neither made nor written by the command. */
+function wasMovedIn(stats: Stats | undefined, startedAt: number): boolean {
+  if (!stats?.birthtimeMs || stats.nlink > 1) return false;
+  return Math.max(stats.birthtimeMs, stats.mtimeMs) < startedAt - CLOCK_LAG_MS;
 }
 
 function foreignSteps(others: Checkpoint[]): Map<string, Pick<Change, 'before' | 'after'>[]> {

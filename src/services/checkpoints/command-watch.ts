@@ -1,8 +1,10 @@
 // Checkpoints for commands. What is needed to finish one is stored before its command starts.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { randomId } from '../ids.ts';
 import { type FileLock, tryLock } from '../store/lock.ts';
+import { parseStored } from '../store/stored-json.ts';
 import type { Checkpoint, Origin } from './change.ts';
 import { findCandidates, storeChanges } from './command-changes.ts';
 import { type Snapshot, Snapshots } from './snapshot.ts';
@@ -66,7 +68,7 @@ export class CommandWatch {
         .prepare<[string], string>('SELECT json FROM commands WHERE id = ?')
         .pluck()
         .get(id);
-      if (lock && json) await this.finish(JSON.parse(json), lock, true);
+      if (lock && json) await this.finish(parseStored(json), lock, true);
       else if (lock) this.release(id, lock);
     }
   }

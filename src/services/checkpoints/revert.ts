@@ -69,6 +69,8 @@ class Planner {
       this.merge(origin, { ...change, after: undefined });
     } else if (change.isDoubtful && this.prefer !== 'theirs') {
       step.conflict ??= 'oaw was killed during the command, so this change may be yours';
+    } else if (change.isOnlyCopy && step.next && this.prefer !== 'theirs') {
+      step.conflict ??= 'it was moved here from a place that is not covered, so this may be its only copy';
     } else this.merge(step, change);
   }
 
@@ -78,7 +80,8 @@ class Planner {
     for (const step of all) {
       const obstacle = this.files.obstacleTo(step.path);
       const inTheWay = obstacle && !isLeaving(obstacle) ? `${obstacle} is no longer a folder` : undefined;
-      const blocked = step.next ? (step.blocked ?? inTheWay) : undefined;
+      const taken = step.blocked && !this.files.willBeEmpty(step.path, isLeaving) ? step.blocked : undefined;
+      const blocked = step.next ? (taken ?? inTheWay) : undefined;
       if (blocked && step.next) this.stranded.add(idOf(step.next));
       if (blocked) Object.assign(step, { conflict: blocked, next: step.now });
     }

@@ -66,6 +66,7 @@ export class Snapshots {
       for (const record of records.filter((one) => !one.startsWith('H 1') || one.startsWith('H 160000'))) {
         const name = joined(folder, record.slice(record.startsWith('?') ? 2 : record.indexOf('\t') + 1));
         const isRepository = record.endsWith('/') || record.includes(' 160000 ');
+        if (this.files.isOwn(name)) continue;
         if (!isRepository) found.dirty.add(name);
         else if (this.files.stat(`${name}/.git`) && !folders.includes(name)) folders.push(name);
       }

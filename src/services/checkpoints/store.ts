@@ -1,9 +1,11 @@
 // A project's checkpoints: their files in a private Git repository, and their order and state in a database beside it.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { Failure } from '../errors.ts';
 import { randomId } from '../ids.ts';
 import { type Database, openSqlite } from '../store/database.ts';
+import { parseStored } from '../store/stored-json.ts';
 import { type Checkpoint, statesOf, type Version } from './change.ts';
 import { Objects } from './objects.ts';
 import type { Content } from './work-files.ts';
@@ -140,6 +142,6 @@ export class Store {
     const query = this.database.prepare<[unknown], { undone: number; json: string }>(
       `${SELECT} WHERE ${condition} ORDER BY position`,
     );
-    return query.all(value).map(({ undone, json }) => ({ ...JSON.parse(json), isUndone: undone === 1 }));
+    return query.all(value).map(({ undone, json }) => ({ ...parseStored<Checkpoint>(json), isUndone: undone === 1 }));
   }
 }

@@ -19,7 +19,15 @@ export function isLink({ mode }: { mode: number }): boolean {
 }
 
 export class WorkFiles {
-  constructor(readonly root: string) {}
+  /** `ownFolders` are oaw's, where they lie inside the project. */
+  constructor(
+    readonly root: string,
+    private readonly ownFolders: string[],
+  ) {}
+
+  isOwn(name: string): boolean {
+    return this.ownFolders.some((folder) => name.startsWith(`${folder}/`));
+  }
 
   stat(name: string): fs.Stats | undefined {
     try {
@@ -56,8 +64,18 @@ export class WorkFiles {
     return foldersAbove(name).findLast((folder) => folder && !this.stat(folder));
   }
 
+  /** Whether a folder is here, and holds no file but those that are `isLeaving`. */
+  willBeEmpty(name: string, isLeaving: (file: string) => unknown): boolean {
+    if (!this.stat(name)?.isDirectory()) return false;
+    const inside = fs.readdirSync(path.join(this.root, name)).map((entry) => `${name}/${entry}`);
+    return inside.every((entry) => isLeaving(entry) || this.willBeEmpty(entry, isLeaving));
+  }
+
+  /** A folder gives way only if it holds no file. */
   write(name: string, content: Content | undefined): void {
-    const [stats, file] = [this.stat(name), path.join(this.root, name)];
+    const file = path.join(this.root, name);
+    if (this.willBeEmpty(name, () => false)) fs.rmSync(file, { recursive: true });
+    const stats = this.stat(name);
     if (stats && (!content || isLink(content) || stats.isSymbolicLink())) fs.unlinkSync(file);
     if (!content) return;
     fs.mkdirSync(path.dirname(file), { recursive: true });

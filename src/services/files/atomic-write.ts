@@ -25,6 +25,7 @@ export function writeAtomically(file: string, content: Buffer | string, newMode 
     fs.writeFileSync(temporary, content, { flag: 'wx', mode: existing ? 0o600 : newMode, flush: true });
     if (existing) {
       if (process.getuid?.() === 0) fs.chownSync(temporary, existing.uid, existing.gid);
+      else if (process.getgroups?.().includes(existing.gid)) keepGroup(temporary, existing.gid);
       fs.chmodSync(temporary, existing.mode);
     }
     if (mode !== undefined) fs.chmodSync(temporary, mode);
@@ -34,6 +35,10 @@ export function writeAtomically(file: string, content: Buffer | string, newMode 
     if (error instanceof Error) error.message = error.message.replace(temporary, target);
     throw error;
   }
+}
+
+function keepGroup(file: string, group: number): void {
+  if (fs.statSync(file).gid !== group) fs.chownSync(file, -1, group);
 }
 
 /** Removes the unfinished files of an oaw that was killed. A folder is listed once a run. */

@@ -31,6 +31,12 @@ export class ProjectFolder {
     this.ownFolders = ownFolders.map((folder) => followLinks(path.resolve(folder)));
   }
 
+  /** Those of oaw's folders that lie inside the project, relative to it. */
+  get ownInside(): string[] {
+    const inside = this.ownFolders.filter((folder) => folder !== this.root && contains(this.root, folder));
+    return inside.map((folder) => path.relative(this.root, folder).split(path.sep).join('/'));
+  }
+
   resolve(given: string): ProjectPath {
     const located = this.locate(given);
     if (located) return located;

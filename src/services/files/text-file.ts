@@ -13,7 +13,7 @@ export interface TextFile {
   crOnly?: boolean;
 }
 
-const MAX_TEXT_BYTES = 20_000_000;
+export const MAX_TEXT_BYTES = 20_000_000;
 
 /** Reads a regular file as text. `name` is what messages call it. */
 export function readTextFile(file: string, name = file): TextFile {
@@ -39,6 +39,7 @@ export function decodeText(bytes: Buffer, name: string): TextFile {
 /** Decodes without loss: Latin-1 maps every byte to a character, so any other 8-bit file survives an edit too. */
 function decodeBytes(bytes: Buffer, name: string): TextFile {
   const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
+  if (bytes.toString('hex', 0, 4) === 'fffe0000') throw new Failure(`${name} is UTF-32. Save it as UTF-8 or UTF-16.`);
   if (mark === 'fffe') return { text: bytes.toString('utf16le', 2), encoding: 'utf16le' };
   if (mark === 'feff') return { text: Buffer.from(bytes).swap16().toString('utf16le', 2), encoding: 'utf16be' };
   if (bytes.includes(0)) throw new Failure(`${name} is binary, or UTF-16 without a byte-order mark.`);

@@ -29,28 +29,40 @@ export async function commitApart(git: Git, request: CommitRequest): Promise<str
   const [program] = isBackground ? await git.ownPrograms() : [];
   if (program) throw new Failure(`This repository names a program in ${program}, which oaw runs only when you commit.`);
   const run = (args: string[], options: GitOptions = {}) =>
-    git[isBackground ? 'look' : 'run'](['--literal-pathspecs', ...args], { ...options, signal });
-  const parent = await git.ask('rev-parse', '--quiet', '--verify', 'HEAD');
+    git[isBackground ? 'look' : 'run'](['--literal-pathspecs', ...args], options);
+  const head = () => git.ask('rev-parse', '--quiet', '--verify', 'HEAD');
+  const parent = await head();
   const staged = new Set((await git.ask('diff', '--cached', '--name-only', '--no-renames', '-z'))?.split('\0'));
 
   const scratch = fs.mkdtempSync(path.join(os.tmpdir(), 'oaw-commit-'));
   try {
     const env = { GIT_INDEX_FILE: path.join(scratch, 'index') };
     const own = await git.indexFile();
+    // With the index left behind the commit, the user's next one would take this one back.
+    if (fs.existsSync(`${own}.lock`))
+      throw new Failure(`Another Git is at work here, so nothing was committed. If none is, delete ${own}.lock.`);
     // A copy knows which files are clean, which spares reading them all.
     if (fs.existsSync(own)) fs.cpSync(own, env.GIT_INDEX_FILE, { preserveTimestamps: true });
     await run(['read-tree', ...(parent ? ['--reset', parent] : ['--empty'])], { env });
-    await request.stage((args, input) => run(args, { env, input }));
+    await request.stage((args, input) => run(args, { env, input, signal }));
     if ((await run(['diff', '--cached', '--name-only'], { env })).length === 0)
       throw new Failure('There is nothing to commit.');
-    if ((await git.ask('rev-parse', '--quiet', '--verify', 'HEAD')) !== parent)
-      throw new Failure('Another commit came between. Try again.');
+    if ((await head()) !== parent) throw new Failure('Another commit came between. Try again.');
     // Hooks would inherit literal pathspecs.
-    await git[isBackground ? 'look' : 'run'](['commit', '--quiet', '--file=-'], { env, input: message, signal });
+    const committing = git[isBackground ? 'look' : 'run'](['commit', '--quiet', '--file=-'], {
+      env,
+      input: message,
+      signal,
+    });
+    await committing.catch(async (error) => {
+      // An interrupt may have come only during a hook that follows the commit.
+      if (!signal?.aborted || (await head()) === parent) throw error;
+    });
   } finally {
     fs.rmSync(scratch, { recursive: true, force: true });
   }
 
+  // No interrupt stops this part.
   const plain = paths.filter((file) => !staged.has(file));
   if (plain.length)
     await run(['reset', '--quiet', '--pathspec-from-file=-', '--pathspec-file-nul'], { input: plain.join('\0') });

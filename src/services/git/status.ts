@@ -1,7 +1,9 @@
 // What has changed in a work tree, read in the background.
 import fs from 'node:fs';
 import path from 'node:path';
+import { Failure } from '../errors.ts';
 import { Git } from './git.ts';
+import { repositoryOf } from './repository.ts';
 
 export interface StatusEntry {
   /** Relative to the folder that was asked about. An untracked folder ends in `/`. */
@@ -57,8 +59,9 @@ export async function operationOf(git: Git): Promise<Operation | undefined> {
   return OPERATION_MARKS.find(([mark]) => folder && fs.existsSync(path.join(folder, mark)))?.[1];
 }
 
-/** Git for the whole work tree that holds a folder. Undefined when none does. */
-export async function workTreeOf(folder: string): Promise<Git | undefined> {
-  const top = await new Git(folder).ask('rev-parse', '--show-toplevel');
-  return top ? new Git(path.resolve(top)) : undefined;
+/** Git for the whole work tree that holds a folder. Throws what Git says of one that it will not use. */
+export async function workTreeOf(folder: string): Promise<Git> {
+  if (!repositoryOf(folder)) throw new Failure('This is not a Git repository.');
+  const top = await new Git(folder).look(['rev-parse', '--show-toplevel']);
+  return new Git(path.resolve(String(top).replace(/\n$/, '')));
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '../services/errors.ts';
 import { randomId } from '../services/ids.ts';
 import type { ConversationStore } from '../services/store/conversations.ts';
+import { parseStored } from '../services/store/stored-json.ts';
 import type { Tally } from '../services/store/usage.ts';
 import { oneLine } from '../services/text/wording.ts';
 import { type AgentEvent, isLasting } from './events.ts';
@@ -30,7 +31,7 @@ export class EventLog {
   ) {
     const isStored = typeof from === 'string';
     this.id = isStored ? from : randomId(10);
-    this.events = isStored ? store.events(from).map((json) => JSON.parse(json)) : [...from];
+    this.events = isStored ? store.events(from).map((json) => parseStored(json)) : [...from];
     this.saved = isStored ? this.events.length : 0;
     this.counted = this.events.length;
   }

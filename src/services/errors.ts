@@ -17,7 +17,9 @@ export function codeOf(error: unknown): string | undefined {
 
 /** Whether SQLite has found its file damaged. */
 export function isDamage(error: unknown): boolean {
-  return /^SQLITE_(NOTADB|CORRUPT)/.test(codeOf(error) ?? '');
+  const code = codeOf(error) ?? '';
+  const hasBadHeader = code === 'SQLITE_ERROR' && (error as Error).message === 'unsupported file format';
+  return hasBadHeader || /^SQLITE_(NOTADB|CORRUPT)/.test(code);
 }
 
 export function rootCause(error: unknown): unknown {

@@ -58,14 +58,20 @@ describe.each(Object.entries(PROTOCOLS))('%s', (provider, { text, call: oneCall,
     ['sends a line without end', (response) => endlessly(response, () => 'x'.repeat(65_536)), /^1: .*over 4 MB/],
     ['never stops its text', (response) => endlessly(response, (n) => text(`w${n} `)), /^[13]: .*(Stopped|not fit)/],
     ['never stops its calls', (response) => endlessly(response, oneCall), /^3: Stopped/],
+    ['stalls in its error', (response) => response.writeHead(400).write('{"error'), /^1: Error 400/],
     [
       'never stops its error',
       (response) => endlessly(response.writeHead(400), () => 'x'.repeat(65_536)),
-      /^1: .*not ended after 64 MB/,
+      /^1: .*(not ended after 64 MB|Error 400)/,
     ],
   ])('%s', async (_, fail, outcome) => {
     expect(await ask(provider, fail)).toMatch(outcome);
   });
+});
+
+test('a stream that stays open after its last event ends the turn', async () => {
+  const last = event({ choices: [{ delta: { content: 'Hi.' }, finish_reason: 'stop' }] });
+  expect(await ask('openai', (response) => response.write(`${last}data: [DONE]\n\n`))).toMatch(/^0: /);
 });
 
 test('bytes that are no protocol at all are named as such', async () => {

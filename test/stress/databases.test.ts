@@ -132,3 +132,35 @@ test('four processes work in one project at once, from an empty data folder', as
   expect(await box.json('memory', 'list')).toHaveLength(4);
   expect((await box.json('projects')).length).toBe(1);
 });
+
+test('processes that write one file or the settings at once lose nothing that they report as done', async () => {
+  const { box } = await setUp({ 'log.txt': '' });
+  const names = ['a', 'b', 'c', 'd', 'e', 'f'];
+  const append = (name) => box.tool('append_file', { path: 'log.txt', content: `${name}\n` }, '--allow', 'append_file');
+  const runs = await Promise.all(names.map(append));
+  const reported = names.filter((_, index) => runs[index].code === 0);
+  expect([reported.length > 0, box.read('log.txt').trim().split('\n').sort()]).toEqual([true, reported]);
+  await Promise.all(names.map((name) => box.run(['permissions', 'deny', `run_command(${name})`])));
+  expect(await box.json('permissions')).toHaveLength(names.length);
+});
+
+test('an oaw.db that was emptied is reported, and the rules of a project still hold', async () => {
+  const { box } = await setUp();
+  await box.run(['permissions', 'deny', 'list_files', '--project']);
+  box.write('../data/oaw.db', '');
+  const { code, stderr } = await box.tool('list_files', {});
+  expect([code === 0, stderr]).toEqual([false, expect.stringContaining('oaw.db was empty or missing')]);
+});
+
+test('a garbled row names the remedy, which works', async () => {
+  const { box, server } = await setUp();
+  server.play({ text: 'One.' }, { text: 'Two.' });
+  await box.turn('Hello');
+  const file = box.path('../data/oaw.db');
+  fs.writeFileSync(file, fs.readFileSync(file, 'latin1').replace('"One."', '"One. '), 'latin1');
+  expect((await box.run(['-c', '-p', 'More'])).stderr).toBe(
+    'oaw: A database is damaged. To mend it, run: oaw doctor\n',
+  );
+  expect((await box.run(['doctor'])).stdout).toContain('was damaged, and is kept');
+  expect((await box.run(['-c', '-p', 'More'])).stdout).toBe('Two.\n');
+});

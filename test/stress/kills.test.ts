@@ -5,7 +5,7 @@ import Database from 'better-sqlite3';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { call } from '../support/model-server.js';
-import { processesIn } from '../support/programs.js';
+import { isInstalled, isRunning, processesIn } from '../support/programs.js';
 import { KEYS } from '../support/screen.js';
 import { openScreen, setUp, until, WIDE } from '../support/setup.js';
 
@@ -96,4 +96,13 @@ test(`${KILLS} kills leave no half-written file, unreadable conversation or orph
   expect(box.git('status', '--short')).not.toContain('.oaw-');
   expect(box.git('fsck')).not.toMatch(/error|missing/);
   expect(box.has('.git/index.lock')).toBe(false);
+});
+
+test.runIf(isInstalled('pkill'))('a kill also ends what a command started in a group of its own', async () => {
+  const { box } = await setUp();
+  const command = "timeout 100 sh -c 'echo $$ > pid; exec sleep 100'; echo done";
+  const run = box.start(['tool', 'run_command', JSON.stringify({ command }), '--allow', 'run_command']);
+  const pid = await until(() => box.has('pid') && Number(box.read('pid')));
+  run.child.kill('SIGKILL');
+  await expect.poll(() => isRunning(pid), { timeout: 20_000 }).toBe(false);
 });

@@ -1,8 +1,10 @@
 // Makes past conversations searchable. It is done when they are asked for, and costs no model call.
+
 import { termsIn, wordsIn } from '../../services/memory/language/terms.ts';
 import { Recall } from '../../services/memory/recall.ts';
 import type { Row, Shelf } from '../../services/memory/shelf.ts';
 import { ConversationStore } from '../../services/store/conversations.ts';
+import { parseStored } from '../../services/store/stored-json.ts';
 import { count, oneLine } from '../../services/text/wording.ts';
 import type { AgentEvent } from '../events.ts';
 import { callLabel } from '../transcript.ts';
@@ -31,7 +33,7 @@ export function turnsOf(shelf: Shelf, conversation: string): PastTurn[] {
   const turns: PastTurn[] = [];
   let turn: PastTurn | undefined;
   for (const json of new ConversationStore(shelf.sql.database, shelf.projectId).events(conversation)) {
-    const event: AgentEvent = JSON.parse(json);
+    const event: AgentEvent = parseStored(json);
     if (event.type === 'user') turn = { request: event.text, calls: [], changed: [], answer: '' };
     if (event.type === 'tool_call') turn?.calls.push(callLabel(event));
     if (event.type === 'tool_result' && event.ok && event.file) turn?.changed.push(event.file);

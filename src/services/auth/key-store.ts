@@ -52,13 +52,12 @@ export class KeyStore {
   /** Gives a sentence on where it is kept. */
   async write(url: string, kind: Kept['kind'], secret: string): Promise<string> {
     const endpoint = endpointOf(url);
-    const others = readJsonObject(this.file);
     const isInKeychain = await this.inKeychain(endpoint, (entry, signal) => entry.setPassword(secret, signal)).then(
       () => true,
       () => false,
     );
     const inFile = kind === 'key' ? secret : { kind, secret };
-    writeJsonObject(this.file, { ...others, [endpoint]: isInKeychain ? { kind } : inFile }, 0o600);
+    writeJsonObject(this.file, { ...readJsonObject(this.file), [endpoint]: isInKeychain ? { kind } : inFile }, 0o600);
     return isInKeychain
       ? 'It is kept in the system keychain.'
       : `No system keychain would take it, so it is kept in ${this.file}, which only you can read.`;

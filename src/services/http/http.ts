@@ -3,6 +3,7 @@
 import type { IncomingMessage } from 'node:http';
 import { Readable } from 'node:stream';
 import { isRecord } from '../records.ts';
+import { within } from '../waiting.ts';
 import { textOf } from './body.ts';
 import { agentThrough, ProxyRefusal, proxyFor } from './proxy.ts';
 
@@ -24,6 +25,7 @@ export class HttpError extends Error {
 
 /** For lookups, which unlike replies should be quick. */
 const LOOKUP_TIMEOUT_MS = 15_000;
+const EXPLANATION_MS = 1000;
 const KEEP_ALIVE_PROBE_MS = 30_000;
 
 export function lookupSignal(signal?: AbortSignal, timeoutMs = LOOKUP_TIMEOUT_MS): AbortSignal {
@@ -82,7 +84,8 @@ async function send(url: URL, { method, headers, body }: Outgoing, signal?: Abor
 function ignore(): void {}
 
 async function explanation(response: IncomingMessage): Promise<string> {
-  const body = await textOf(response);
+  const body = (await within(EXPLANATION_MS, textOf(response))) ?? '';
+  if (!response.complete) response.destroy();
   if (response.headers.location) return `it redirects to ${response.headers.location}`;
   try {
     const parsed = JSON.parse(body);

@@ -114,7 +114,7 @@ export class CodeIndex {
     try {
       return await work();
     } catch (error) {
-      if (!isDamage(error)) throw error;
+      if (!isDamage(error) && !/^no such (column|table)/.test(messageOf(error))) throw error;
       this.opened?.database.close();
       this.opened = undefined;
       removeCache(this.file);

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { Ollama, type ChatRequest as OllamaRequest, type ShowResponse } from 'ollama/browser';
+import { type ListResponse, Ollama, type ChatRequest as OllamaRequest, type ShowResponse } from 'ollama/browser';
 import { isOwnNetwork } from '../http/address.ts';
 import { chunksOf, jsonOf } from '../http/body.ts';
 import { type Credential, Endpoint } from '../http/endpoint.ts';
@@ -48,8 +48,7 @@ export class OllamaServer implements ModelServer {
   }
 
   async list(signal?: AbortSignal): Promise<ListedModel[]> {
-    const { models } = await this.lookUp((client) => client.list(), signal);
-    const describing = (models ?? []).map(async (model) => {
+    const describing = (await this.tags(signal)).map(async (model) => {
       // One broken model should not hide the others.
       const shown = await this.show(model.name, signal).catch(() => undefined);
       const cloud = isCloudName(model.name) || 'remote_host' in model;
@@ -106,7 +105,7 @@ export class OllamaServer implements ModelServer {
       if (content) yield { type: 'text', text: content };
       for (const call of calls ?? []) {
         const { name, arguments: args } = call.function;
-        yield { type: 'call', call: { id: (call as { id?: string }).id, name, arguments: args } };
+        yield { type: 'call', call: { id: (call as { id?: string }).id, name: String(name), arguments: args } };
       }
       if (chunk.done) {
         const tokens = { input: chunk.prompt_eval_count, output: chunk.eval_count };
@@ -124,8 +123,7 @@ export class OllamaServer implements ModelServer {
 
   /** The installed models' names and digests, without asking about each. */
   async installed(signal?: AbortSignal): Promise<{ name: string; digest: string; size: number }[]> {
-    const { models } = await this.lookUp((client) => client.list(), signal);
-    return (models ?? []).filter((model) => !isCloudName(model.name) && !('remote_host' in model));
+    return (await this.tags(signal)).filter((model) => !isCloudName(model.name) && !('remote_host' in model));
   }
 
   /** The models in memory, with the bytes of each that are on the GPU. */
@@ -158,6 +156,11 @@ export class OllamaServer implements ModelServer {
       signal.throwIfAborted();
       throw explainFailure(error, this, name);
     }
+  }
+
+  private tags(signal?: AbortSignal) {
+    const named = ({ models }: ListResponse) => (models ?? []).filter((model) => typeof model.name === 'string');
+    return this.lookUp((client) => client.list().then(named), signal);
   }
 
   private show(name: string, signal?: AbortSignal): Promise<ShowResponse> {

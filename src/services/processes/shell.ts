@@ -23,8 +23,8 @@ const SYNTAX: Record<ShellName, ShellSyntax> = {
   cmd: 'cmd',
 };
 
-/** Kills the process group once oaw's pipe closes, then becomes the program. */
-const WATCHDOG = '( (read _ <&3; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-';
+/** Kills the session, or without pkill the process group, once oaw's pipe closes; then becomes the program. */
+const WATCHDOG = '( (read _ <&3; command -p pkill -KILL -s $$; kill -KILL 0) >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
 export function findShell(choice: ShellName | 'auto'): Shell {
   const usual: ShellName[] = process.platform === 'win32' ? ['pwsh', 'powershell', 'cmd'] : ['bash', 'sh'];

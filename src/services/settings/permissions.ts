@@ -36,6 +36,10 @@ export class Permissions {
 
   /** With no action, the rule is removed. False when that changes nothing. */
   set(rule: string, action: Action | undefined, scope: Scope): boolean {
+    return this.settings.changing(scope, () => this.move(rule, action, scope));
+  }
+
+  private move(rule: string, action: Action | undefined, scope: Scope): boolean {
     this.settings.reload();
     const changed = ACTIONS.filter((one) => this.rules(one, scope).includes(rule) !== (one === action));
     for (const one of changed) {

@@ -1,7 +1,9 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { Failure, messageOf, UsageFailure } from '../errors.ts';
 import { maskedAddress } from '../http/address.ts';
 import { isRecord } from '../records.ts';
+import { whileLocked } from '../store/lock.ts';
 import { type Folders, projectFolders } from './folders.ts';
 import { mistakeAt, readJsonObject, writeJsonObject } from './json-file.ts';
 import {
@@ -34,6 +36,7 @@ export interface Override {
 /** The user's settings, overlaid by those of one project. Both files lie outside the project. */
 export class Settings {
   readonly files: { global: string; project?: string };
+  private isChanging = false;
   private loaded?: Record<Scope, Values>;
 
   constructor(folders: Folders, projectId?: string) {
@@ -93,16 +96,30 @@ export class Settings {
 
   /** Writes one value; `undefined` removes it. A file with a mistake is left alone, unless this key is one. */
   set(key: string, value: unknown, scope: Scope): void {
+    this.changing(scope, (file) => {
+      const stored = flatten(readJsonObject(file));
+      if (value !== undefined || !(key in stored)) requireSetting(key);
+      const { values, mistakes } = checked(stored);
+      if (!mistakes.has(key)) throwFirst(file, mistakes);
+      writeJsonObject(file, { ...stored, [key]: value });
+      if (value === undefined) delete values[key];
+      else values[key] = value;
+      if (this.loaded) this.loaded[scope] = values;
+    });
+  }
+
+  /** No other oaw writes the scope's file between what `work` reads and what it sets. */
+  changing<Result>(scope: Scope, work: (file: string) => Result): Result {
     const file = this.files[scope];
     if (!file) throw new Failure('This folder is not a project yet.');
-    const stored = flatten(readJsonObject(file));
-    if (value !== undefined || !(key in stored)) requireSetting(key);
-    const { values, mistakes } = checked(stored);
-    if (!mistakes.has(key)) throwFirst(file, mistakes);
-    writeJsonObject(file, { ...stored, [key]: value });
-    if (value === undefined) delete values[key];
-    else values[key] = value;
-    if (this.loaded) this.loaded[scope] = values;
+    if (this.isChanging) return work(file);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    this.isChanging = true;
+    try {
+      return whileLocked(`${file}.lock`, () => work(file));
+    } finally {
+      this.isChanging = false;
+    }
   }
 
   /** Keeps a choice for next time, in the file that decides it now. */

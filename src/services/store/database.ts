@@ -4,6 +4,7 @@ import path from 'node:path';
 import type Sqlite from 'better-sqlite3';
 import { Failure, isDamage, messageOf } from '../errors.ts';
 import { MIGRATIONS } from './migrations.ts';
+import { registerNoted } from './project-notes.ts';
 
 export type Database = Sqlite.Database;
 
@@ -18,8 +19,8 @@ export function openSqlite(file: string, timeout = BUSY_TIMEOUT_MS): Database {
   return new Driver(file, { timeout });
 }
 
-/** Damage is thrown as SQLite reports it. */
-export function openDatabase(dataFolder: string): Database {
+/** Damage is thrown as SQLite reports it. `onLost` is told of one that had to be made anew though it had been used. */
+export function openDatabase(dataFolder: string, onLost?: () => void): Database {
   const file = path.join(dataFolder, 'oaw.db');
   let database: Database | undefined;
   try {
@@ -27,7 +28,7 @@ export function openDatabase(dataFolder: string): Database {
     database = openSqlite(file);
     // A rollback journal, as WAL corrupts on network homes.
     database.exec('PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON');
-    migrate(database, file);
+    migrate(database, file, onLost);
     // Every command needs these.
     database.exec('SELECT count(*) FROM projects; SELECT count(*) FROM projects NOT INDEXED');
     return database;
@@ -38,13 +39,15 @@ export function openDatabase(dataFolder: string): Database {
   }
 }
 
-function migrate(database: Database, file: string): void {
+function migrate(database: Database, file: string, onLost?: () => void): void {
   const version = () => database.pragma('user_version', { simple: true }) as number;
   if (version() > MIGRATIONS.length) throw new Failure(`${file} was written by a newer oaw. Upgrade oaw to open it.`);
   if (version() === MIGRATIONS.length) return;
   // The version is read again under the lock, as another process may have got there first.
   const upgrade = database.transaction(() => {
-    for (const script of MIGRATIONS.slice(version())) database.exec(script);
+    const from = version();
+    for (const script of MIGRATIONS.slice(from)) database.exec(script);
+    if (from === 0 && registerNoted(database, path.dirname(file)) > 0) onLost?.();
     database.pragma(`user_version = ${MIGRATIONS.length}`);
   });
   upgrade.immediate();

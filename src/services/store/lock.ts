@@ -10,10 +10,11 @@ export interface FileLock {
 
 const RETRY_MS = 40;
 const PATIENCE_MS = 300_000;
+const BRIEF_PATIENCE_MS = 15_000;
 
 /** Undefined when another holds it. */
-export function tryLock(file: string): FileLock | undefined {
-  const database = openSqlite(file, 0);
+export function tryLock(file: string, waitMs = 0): FileLock | undefined {
+  const database = openSqlite(file, waitMs);
   try {
     database.exec('BEGIN IMMEDIATE');
     return { release: () => database.close() };
@@ -23,7 +24,18 @@ export function tryLock(file: string): FileLock | undefined {
     if (!isDamage(error)) throw error;
     // It holds nothing.
     fs.truncateSync(file);
-    return tryLock(file);
+    return tryLock(file, waitMs);
+  }
+}
+
+/** For brief work, which waits without letting anything else run. */
+export function whileLocked<Result>(file: string, work: () => Result): Result {
+  const lock = tryLock(file, BRIEF_PATIENCE_MS);
+  if (!lock) throw new Failure(`Another oaw holds ${file}. Is it suspended?`);
+  try {
+    return work();
+  } finally {
+    lock.release();
   }
 }
 

@@ -1,5 +1,6 @@
 import { Failure } from '../errors.ts';
 import type { Database } from './database.ts';
+import { parseStored } from './stored-json.ts';
 
 interface Stored {
   id: string;
@@ -51,6 +52,6 @@ export class PlanStore<Plan extends Stored> {
       .prepare<unknown[], string>(query)
       .pluck()
       .all(this.projectId, value)
-      .map((json) => JSON.parse(json));
+      .map((json) => parseStored(json));
   }
 }

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { writeAtomically } from '../files/atomic-write.ts';
+import type { Database } from './database.ts';
 import type { Project } from './projects.ts';
 
 export function folderNoteOf(dataFolder: string, id: string): string {
@@ -17,8 +18,15 @@ export function noteFolder(dataFolder: string, { id, path: folder }: Project): v
   }
 }
 
+/** Gives the number of projects that the database lacked. */
+export function registerNoted(database: Database, dataFolder: string): number {
+  const insert = database.prepare('INSERT OR IGNORE INTO projects (id, path, name, created_at) VALUES (?, ?, ?, ?)');
+  const notes = readFolderNotes(dataFolder);
+  return notes.filter(([id, folder]) => insert.run(id, folder, path.basename(folder), Date.now()).changes).length;
+}
+
 /** The newest first, as an older one may be of a database that was deleted. */
-export function readFolderNotes(dataFolder: string): [id: string, folder: string][] {
+function readFolderNotes(dataFolder: string): [id: string, folder: string][] {
   const notes = folderNoteOf(dataFolder, '');
   const ids = fs.existsSync(notes) ? fs.readdirSync(notes).filter((name) => !name.startsWith('.')) : [];
   const writtenAt = (id: string) => fs.statSync(path.join(notes, id)).mtimeMs;

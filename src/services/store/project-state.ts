@@ -1,4 +1,5 @@
 import type { Database } from './database.ts';
+import { parseStored } from './stored-json.ts';
 
 /** What the workspace keeps for a project between runs, such as its layout and unsaved work. */
 export class ProjectState {
@@ -10,7 +11,7 @@ export class ProjectState {
   get<Value>(key: string): Value | undefined {
     const query = 'SELECT json FROM project_state WHERE project_id = ? AND key = ?';
     const json = this.database.prepare<[string, string], string>(query).pluck().get(this.projectId, key);
-    return json === undefined ? undefined : JSON.parse(json);
+    return json === undefined ? undefined : parseStored(json);
   }
 
   /** What follows `prefix` in the keys that start with it. */

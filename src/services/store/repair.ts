@@ -4,26 +4,24 @@ import path from 'node:path';
 import { isDamage } from '../errors.ts';
 import { count } from '../text/wording.ts';
 import { type Database, openSqlite } from './database.ts';
+import { whileLocked } from './lock.ts';
 import { MIGRATIONS } from './migrations.ts';
-import { readFolderNotes } from './project-notes.ts';
-import { copyReadable, dropFragments } from './salvage.ts';
+import { registerNoted } from './project-notes.ts';
+import { copyReadable, dropFragments, tablesWithJson } from './salvage.ts';
 
 /** Gives a report, or nothing when the database is sound. */
 export function repairDatabase(file: string): string | undefined {
-  const lock = openSqlite(`${file}.lock`);
-  try {
-    lock.exec('BEGIN IMMEDIATE');
-    // Another oaw may have mended it meanwhile.
-    return isSound(file) ? undefined : replace(file);
-  } finally {
-    lock.close();
-  }
+  // Another oaw may have mended it meanwhile.
+  return whileLocked(`${file}.lock`, () => (isSound(file) ? undefined : replace(file)));
 }
 
 export function isSound(file: string): boolean {
   const database = openSqlite(file);
   try {
-    return database.pragma('integrity_check(1)', { simple: true }) === 'ok';
+    if (database.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false;
+    return tablesWithJson(database).every(
+      (table) => !database.prepare(`SELECT 1 FROM ${table} WHERE NOT json_valid(json)`).get(),
+    );
   } catch (error) {
     if (isDamage(error)) return false;
     throw error;
@@ -61,8 +59,7 @@ function rebuild(damaged: Database, fresh: Database, dataFolder: string): string
   for (const script of MIGRATIONS.slice(0, version ?? MIGRATIONS.length)) fresh.exec(script);
   fresh.pragma(`user_version = ${version ?? MIGRATIONS.length}`);
   if (version) copyReadable(damaged, fresh);
-  const register = fresh.prepare('INSERT OR IGNORE INTO projects (id, path, name, created_at) VALUES (?, ?, ?, ?)');
-  for (const [id, folder] of readFolderNotes(dataFolder)) register.run(id, folder, path.basename(folder), Date.now());
+  registerNoted(fresh, dataFolder);
   dropFragments(fresh);
   fresh.exec('COMMIT');
   const rows = (table: string) => fresh.prepare(`SELECT count(*) FROM ${table}`).pluck().get() as number;

@@ -14,10 +14,16 @@ export function copyReadable(damaged: Database, fresh: Database): void {
   }
 }
 
+export function tablesWithJson(database: Database): string[] {
+  const query = `SELECT tables.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
+    WHERE tables.type = 'table' AND columns.name = 'json'`;
+  return database.prepare<[], string>(query).pluck().all();
+}
+
 /** A conversation ends before its first lost event, and rows that have lost their owner go. */
 export function dropFragments(fresh: Database): void {
-  fresh.exec(`DELETE FROM events WHERE NOT json_valid(json);
-    DELETE FROM events WHERE rowid IN (SELECT id FROM (
+  for (const table of tablesWithJson(fresh)) fresh.exec(`DELETE FROM ${table} WHERE NOT json_valid(json)`);
+  fresh.exec(`DELETE FROM events WHERE rowid IN (SELECT id FROM (
       SELECT rowid AS id, position, row_number() OVER (PARTITION BY conversation_id ORDER BY position) AS place
       FROM events) WHERE position >= place)`);
   const orphans = () => fresh.pragma('foreign_key_check') as { table: string; rowid: number | null }[];

@@ -137,7 +137,7 @@ export class Discovery {
   private examine(file: string, entry: fs.Dirent, rules: IgnoreRules): Found {
     const skipped = reasonByName(entry) ?? (rules.ignores(file) ? 'ignored' : undefined);
     if (skipped) return { path: file, skipped };
-    const stats = fs.statSync(`${this.root}/${file}`, { throwIfNoEntry: false });
+    const stats = statsOf(`${this.root}/${file}`);
     if (!stats) return { path: file, skipped: 'unreadable' };
     if (stats.size > MAX_FILE_BYTES) return { path: file, skipped: 'over 1 MB' };
     const isSettled = Date.now() - stats.ctimeMs > CLOCK_STEP_MS;
@@ -154,6 +154,15 @@ export class Discovery {
     throw new Failure(
       `The project has over ${grouped(MAX_ENTRIES)} files, too many to index. Name some in .oawignore.`,
     );
+  }
+}
+
+/** It may have gone, or be in a folder that can be listed but not entered. */
+function statsOf(file: string): fs.Stats | undefined {
+  try {
+    return fs.statSync(file);
+  } catch {
+    return undefined;
   }
 }
 

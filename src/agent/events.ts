@@ -89,8 +89,9 @@ export interface ToolResultEvent {
   ok: boolean;
   output: string;
   denied?: boolean;
-  /** The file that changed. */
+  /** The file that changed, and where it was if it has moved. */
   file?: string;
+  from?: string;
   diff?: Diff;
   reach?: Reach;
   /** Its id. */

@@ -67,6 +67,8 @@ export class AgentFactory {
   reconfigure(): void {
     const { settings } = this.project;
     Object.assign(this.workplace, this.configured());
+    // One that is not there would keep oaw from starting.
+    this.systemPrompt(settings.get('systemPrompt'));
     this.workplace.mcp.reload();
     Object.assign(this.policy, policyOf(settings, this.options));
     this.toolbox = new Toolbox(settings.get('tools'), this.workplace);

@@ -179,6 +179,41 @@ describe('saving', () => {
     await until(() => box.read('a.txt') === 'mine two\n');
   });
 
+  test('unsaved work is kept though a second oaw has discarded its copy', async () => {
+    const { box, screen } = await editing('a.txt', 'one\n');
+    await screen.press('mine ');
+    await until(() => box.read('../data/oaw.db').includes('mine one'));
+    const second = await openScreen(box, [], WIDE);
+    await second.see('mine one');
+    await second.press(KEYS.ctrl('q'), 'd');
+    await second.exited;
+    await screen.press(KEYS.ctrl('q'), 'k');
+    await screen.exited;
+    await (await openScreen(box, [], WIDE)).see('mine one');
+  });
+
+  test('unsaved work is marked for the model, and follows a file that the agent moves', async () => {
+    const { box, server, screen } = await editing('a.txt', 'one\n', { settings: { permissionMode: 'acceptEdits' } });
+    await screen.press('mine ', KEYS.alt('5'));
+    server.play(call('move_file', { path: 'a.txt', destination: 'b.txt' }), { text: 'Done.' });
+    await screen.send('Move it');
+    await screen.see(/b.txt ●.*Done\./s);
+    expect(server.chats[0].messages.at(-1).content).toContain('with unsaved changes');
+    await screen.press(KEYS.ctrl('s'));
+    await screen.see('Saved b.txt');
+    expect([box.read('b.txt'), box.has('a.txt')]).toEqual(['mine one\n', false]);
+  });
+
+  test('saving asks before it makes a project that has moved anew', async () => {
+    const { box, screen } = await editing('a.txt', 'one\n');
+    fs.renameSync(box.project, `${box.root}/moved`);
+    await screen.press('mine ', KEYS.ctrl('s'));
+    await screen.see('The folder has gone');
+    await screen.press('n');
+    await screen.lose('The folder has gone');
+    expect(fs.existsSync(box.project)).toBe(false);
+  });
+
   test('unsaved work survives a dropped connection, and still does not overwrite a later change', async () => {
     const { box, screen } = await editing('a.txt', 'one\n');
     await screen.press('mine ');

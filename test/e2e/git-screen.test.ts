@@ -282,3 +282,12 @@ describe('remotes', () => {
     expect(box.git('--git-dir', bare, 'log', '-1', '--format=%s', 'release')).toBe('Next step\n');
   });
 });
+
+test('a change in a folder that no pane shows reaches the open screen', async () => {
+  const { box, screen } = await workspace(SHOP, { git: true });
+  await screen.see('indexed');
+  await screen.press(KEYS.alt('7'));
+  await screen.see('Nothing has changed');
+  box.write('src/cart.js', '// from outside\n');
+  await screen.see('from outside');
+});

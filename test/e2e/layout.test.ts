@@ -60,7 +60,7 @@ test('the finder opens a file by fuzzy name, and the search opens a line', async
 test('keys can be rebound, and the hints follow', async () => {
   const settings = { 'keys.findFile': 'Ctrl+T', 'keys.menu': 'ctrl+a', 'keys.nonesuch': 'f9' };
   const { box, screen } = await workspace(SHOP, { settings });
-  await screen.see('name no command: keys.nonesuch');
+  await screen.see('keys.nonesuch names no command');
   await screen.press(KEYS.ctrl('p'));
   await screen.see(/Ctrl\+T open file.*Ctrl\+A menu/);
   await screen.press(KEYS.ctrl('t'));

@@ -3,7 +3,7 @@ import Database from 'better-sqlite3';
 import { expect, test } from 'vitest';
 import { MIGRATIONS } from '../../src/services/store/migrations.ts';
 import { bareCopy } from '../support/git-servers.js';
-import { call } from '../support/model-server.js';
+import { call, NEVER } from '../support/model-server.js';
 import { KEYS } from '../support/screen.js';
 import { CART, openScreen, ROUNDING, SHOP, setUp, until, WIDE, workspace } from '../support/setup.js';
 
@@ -123,9 +123,67 @@ test('the dashboard relinks a folder that has gone, and removes any project but 
   await screen.see('1 conversation');
   await screen.press('y');
   await screen.see('1 project ');
-  await screen.press('d', 'y');
+  await screen.press('d');
   await screen.see('garden is the open project');
   expect(fs.existsSync(`${box.root}/moved/src/cart.js`)).toBe(true);
+});
+
+test('relinking to the open project asks before it joins them, and keeps unsaved work', async () => {
+  const { box, screen } = await dashboard();
+  await screen.press(KEYS.alt('3'));
+  await screen.open('a.txt');
+  await screen.press('mine', KEYS.alt('p'));
+  await box.run(['-C', '../garden', 'memory', 'add', 'The roses are red']);
+  expect((await box.run(['projects', 'relink', 'shop', '../garden'])).stderr).toContain('Add --yes');
+  await screen.press('r', 'garden', '\r');
+  await screen.see(/still there.*garden.*join/s);
+  await screen.press('y');
+  await screen.see(/1 project .*Path +\S+garden.*Round the totals/s);
+  await screen.press(KEYS.alt('3'));
+  await screen.see(/a.txt ●.*mine/s);
+});
+
+test('quitting asks about a turn that is out of sight, and discards nothing unless it goes through', async () => {
+  const { box, server, screen } = await dashboard();
+  await screen.press(KEYS.alt('3'));
+  await screen.open('a.txt');
+  await screen.press('in the garden', KEYS.alt('5'));
+  server.play({ text: 'Well', after: NEVER });
+  await screen.send('Go');
+  await screen.see('Well');
+  await screen.press(KEYS.alt('p'), '\r');
+  await screen.open('cart.js');
+  await screen.press('in the shop', KEYS.ctrl('q'));
+  await screen.see('still working in garden');
+  await screen.press('y');
+  await screen.see('Unsaved work in garden');
+  await screen.press('d');
+  await screen.see('Unsaved work in shop');
+  await screen.press(KEYS.escape);
+  await screen.lose('Unsaved work in shop');
+  screen.child.kill('SIGHUP');
+  await screen.exited;
+  await (await openScreen(box, ['-C', '../garden'], WIDE)).see('in the garden');
+});
+
+test('a mode from Settings applies at once; a missing prompt and a key for typing are refused', async () => {
+  const { screen, box } = await workspace(SHOP, { settings: { permissionMode: 'acceptEdits' } });
+  await screen.send('/settings');
+  await screen.press('/', 'permissionMode', '\r', KEYS.left, '\r');
+  await screen.see(/permissionMode +default/);
+  await screen.press('/', 'systemPrompt', '\r', 'x', '\r');
+  await screen.see('There is no system prompt');
+  await screen.press(KEYS.escape);
+  await screen.lose('There is no system prompt');
+  await screen.press('b', 'Open a file', '\r');
+  await screen.see(/Value +ctrl\+p/);
+  await screen.press(...Array(6).fill(KEYS.backspace), 'enter', '\r');
+  await screen.see('needed for typing');
+  await screen.press(KEYS.escape);
+  await screen.lose('needed for typing');
+  await screen.press(KEYS.alt('5'));
+  await screen.see(/coder:7b +ask /);
+  expect(await box.json('config', 'get', 'systemPrompt')).toBe('default');
 });
 
 test('two hundred projects show before Git has answered for any', async () => {

@@ -23,7 +23,9 @@ export function loadSystemPrompt(configFolder: string, name: string, shell: Shel
   if (!file) {
     const folder = path.join(configFolder, 'prompts');
     const names = [...prompts.keys()].join(', ');
-    throw new UsageFailure(`There is no system prompt "${name}". Choose among ${names}, or add one to ${folder}.`);
+    throw new UsageFailure(
+      `There is no system prompt "${name}". Set systemPrompt to one of ${names}, or add one to ${folder}.`,
+    );
   }
   return readMarkdown(file, file)
     .replaceAll('{{system}}', SYSTEMS[process.platform] ?? process.platform)

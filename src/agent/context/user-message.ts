@@ -38,6 +38,7 @@ interface Addition {
 export interface EditorFile {
   name: string;
   text: string;
+  isUnsaved?: boolean;
   selection?: { firstLine: number; lastLine: number; text: string };
 }
 
@@ -185,8 +186,9 @@ export class UserMessages {
     const view = await viewText(file, large ? { mode: 'outline' } : {}, share);
     const text = fenced(file, view);
     const isSent = isKnown(view, window) || window.history.entries.some((entry) => entry.content.includes(text));
+    const lead = `Open in the editor${file.isUnsaved ? ', with unsaved changes that the tools do not see' : ''}`;
     return {
-      text: isSent ? `Open in the editor: ${file.name}` : `Open in the editor: ${text}`,
+      text: `${lead}: ${isSent ? file.name : text}`,
       label: file.name,
       seen: view.seen,
     };

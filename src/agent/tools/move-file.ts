@@ -21,7 +21,7 @@ export const moveFile = defineTool({
   async run(args, context) {
     const { from, to } = await plan(args, context);
     context.change([{ path: to.name, from: from.name }], () => moveEntry(from, to));
-    return { ok: true, output: `Moved ${from.name} to ${to.name}.` };
+    return { ok: true, output: `Moved ${from.name} to ${to.name}.`, from: from.name };
   },
 });
 

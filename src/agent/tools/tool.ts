@@ -98,6 +98,8 @@ export interface ToolResult {
   /** A plan, whose submission ends the turn. */
   steps?: Step[];
   remembered?: Remembered;
+  /** Where a file that was moved had been. */
+  from?: string;
 }
 
 export interface Tool<Args = Record<string, unknown>> {

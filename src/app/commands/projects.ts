@@ -51,9 +51,13 @@ export function archiveProject(given: string, archived: boolean, { directory }: 
   projects.registry.setArchived(projects.named(given, directory).id, archived);
 }
 
-export function relinkProject(given: string, folder: string, { directory }: Options): void {
+export function relinkProject(given: string, typed: string, { yes = false }, { directory }: Options): void {
   const projects = open();
-  projects.relink(projects.named(given, directory), typedPath(folder, directory));
+  const [project, folder] = [projects.named(given, directory), typedPath(typed, directory)];
+  const doubts = projects.doubtsAboutRelinking(project, folder);
+  // Either alone is usual: a copy was made, or oaw has been used in the new place.
+  if (!yes && doubts.length > 1) throw new UsageFailure(`${doubts.join(' ')} Add --yes to go on.`);
+  projects.relink(project, folder);
 }
 
 export function removeProject(given: string, { yes = false }, { directory }: Options): void {

@@ -30,7 +30,8 @@ export function addProjects(projects: Command, options: () => Options): void {
   projects
     .command('relink <project> <folder>')
     .description('follow a folder that has moved, keeping its history')
-    .action(async (project, folder) => (await load()).relinkProject(project, folder, options()));
+    .option('--yes', 'even if that joins two projects whose folders both exist')
+    .action(async (project, folder, own) => (await load()).relinkProject(project, folder, own, options()));
   projects
     .command('remove <project>')
     .description('delete what oaw keeps for one; its folder is not touched')

@@ -46,7 +46,12 @@ export class GitPane implements Pane {
       this.checkpoints,
     ] as ListAndDetails[];
     this.active = this.changes as ListAndDetails;
-    files.onChange(() => (this.isStale = true));
+    files.onChange(() => this.outdate());
+  }
+
+  /** It is read again when it is next drawn. */
+  outdate(): void {
+    this.isStale = true;
   }
 
   get repository(): Repository {
@@ -150,6 +155,8 @@ export class GitPane implements Pane {
     const { root } = this.files.folder;
     this.trouble = undefined;
     try {
+      if (!this.files.folder.exists('.'))
+        throw new Failure(`The folder has gone. Relink it: ${hintFor('showDashboard')}`);
       const git = repositoryOf(root) ? await workTreeOf(root).catch(() => new Git(root)) : undefined;
       const [status, operation] = git ? await Promise.all([statusOf(git, 'all'), operationOf(git)]) : [];
       this.state = git && status ? { git, status, operation } : null;

@@ -66,6 +66,9 @@ export async function transferOnScreen(
   return false;
 }
 
+/** What was typed for a clone that failed, to be mended. */
+let failedClone: Partial<Values> = {};
+
 /** Gives the new folder, or undefined when the user gave up. */
 export async function cloneOnScreen(display: Display, parent: string): Promise<string | undefined> {
   const onlyFor = (way: string, fields: Field[]) =>
@@ -73,9 +76,14 @@ export async function cloneOnScreen(display: Display, parent: string): Promise<s
   const asked = await askForm(display, {
     title: 'Clone a repository',
     fields: [
-      { name: 'url', label: 'URL', help: 'HTTPS or SSH.' },
-      { name: 'branch', label: 'Branch', help: "The default is the remote's own." },
-      { name: 'parent', label: 'Folder', initial: parent, help: "If it is not empty, the repository's name is added." },
+      { name: 'url', label: 'URL', initial: failedClone.url, help: 'HTTPS or SSH.' },
+      { name: 'branch', label: 'Branch', initial: failedClone.branch, help: "The default is the remote's own." },
+      {
+        name: 'parent',
+        label: 'Folder',
+        initial: failedClone.parent ?? parent,
+        help: "If it is not empty, the repository's name is added.",
+      },
       { name: 'way', label: 'Sign in with', choices: Object.values(WAYS) },
       ...onlyFor(WAYS.key, KEY_FIELDS),
       ...onlyFor(WAYS.token, TOKEN_FIELDS),
@@ -87,11 +95,13 @@ export async function cloneOnScreen(display: Display, parent: string): Promise<s
         parent: typedPath(values.parent ?? '', parent),
       }),
       credentials: credentialsIn(values, values.way),
+      place: { url: values.url, branch: values.branch, parent: values.parent },
     }),
   });
   if (!asked) return undefined;
   const { transfer, credentials } = asked;
-  return (await transferOnScreen(display, `Cloning into ${transfer.target}`, transfer, credentials))
-    ? transfer.target
-    : undefined;
+  failedClone = asked.place;
+  if (!(await transferOnScreen(display, `Cloning into ${transfer.target}`, transfer, credentials))) return undefined;
+  failedClone = {};
+  return transfer.target;
 }

@@ -23,8 +23,10 @@ import { ProjectDetails } from './project-details.ts';
 export interface Opener {
   current(): Project;
   open(project: Project, at?: 'home' | { conversation: string }): unknown;
-  /** Closes one that is open in the background. Throws when that would lose work. */
-  release(project: Project): void;
+  /** These throw when closing a project would lose work. */
+  checkRemovable(project: Project): void;
+  remove(project: Project): void;
+  relink(project: Project, folder: string): void;
 }
 
 /** Every project, the latest first, with the selected one's details. */
@@ -174,22 +176,22 @@ export class Dashboard implements Page {
   private async relink(): Promise<void> {
     const project = this.list.selected;
     if (!project) return;
-    const accept = (folder: string) => {
-      const there = this.projects.at(folder);
-      for (const one of there ? [project, there] : [project]) this.opener.release(one);
-      this.projects.relink(project, folder);
-    };
     const initial = path.dirname(project.path) + path.sep;
-    await askFolder(this.host.display, { title: `Where is ${project.name} now?`, initial, accept });
+    const accept = (folder: string) => ({ folder, doubts: this.projects.doubtsAboutRelinking(project, folder) });
+    const chosen = await askFolder(this.host.display, { title: `Where is ${project.name} now?`, initial, accept });
+    if (!chosen) return;
+    const question = label([...chosen.doubts, `Relink it to ${chosen.folder}?`].join(' ')).text;
+    if (chosen.doubts.length && !(await confirm(this.host.display, 'Relink the project', question))) return;
+    this.opener.relink(project, chosen.folder);
     this.refresh();
   }
 
   private async remove(): Promise<void> {
     const project = this.isInDetails ? undefined : this.list.selected;
-    if (!project || !(await confirm(this.host.display, 'Remove the project', label(removalWarning(project)).text)))
-      return;
-    this.opener.release(project);
-    this.projects.remove(project);
+    if (!project) return;
+    this.opener.checkRemovable(project);
+    if (!(await confirm(this.host.display, 'Remove the project', label(removalWarning(project)).text))) return;
+    this.opener.remove(project);
     this.reload();
   }
 }

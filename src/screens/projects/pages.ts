@@ -85,6 +85,8 @@ export class Pages {
     const apply = (key: string) => this.spaces.settingChanged(key);
     const view = this.settingsViews.get(space) ?? new SettingsView(space.project, apply, this.host);
     this.settingsViews.set(space, view);
+    // What the view shows must be what applies, though another program changed it.
+    await this.host.attempt(() => this.spaces.settingChanged());
     view.refresh();
     return view;
   }
@@ -93,7 +95,9 @@ export class Pages {
     const { spaces } = this;
     return {
       current: () => spaces.current.project,
-      release: (project) => spaces.release(project),
+      checkRemovable: (project) => spaces.checkRemovable(project),
+      remove: (project) => spaces.remove(project),
+      relink: (project, folder) => spaces.relink(project, folder),
       open: (project, at) => {
         spaces.switchTo(project);
         if (at === 'home') return this.showHome('Overview');

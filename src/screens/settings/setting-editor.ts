@@ -1,4 +1,5 @@
 // The dialogs that change one setting.
+import { Failure } from '../../services/errors.ts';
 import {
   parseSetting,
   requireSetting,
@@ -9,15 +10,12 @@ import {
 } from '../../services/settings/settings.ts';
 import { askForm } from '../widgets/form.tsx';
 import { pick } from '../widgets/picker.tsx';
-import { commandById, commands } from '../workspace/keymap.ts';
+import { bindingProblem, commandById, commands } from '../workspace/keymap.ts';
 import type { Host } from '../workspace/pane.ts';
 
 const LATER: [RegExp, string][] = [
   [/^(hindsight\.|embeddingModel|warmUp)/, 'from the next start'],
-  [
-    /^(permissionMode|maxSteps|tools|systemPrompt|autoContext|skillJudge|web\.|memory\.enabled)/,
-    'to new conversations',
-  ],
+  [/^(maxSteps|tools|systemPrompt|autoContext|skillJudge|web\.|memory\.enabled)/, 'to new conversations'],
 ];
 
 export class SettingEditor {
@@ -61,6 +59,9 @@ export class SettingEditor {
 
   /** A value that oaw cannot work with, such as a shell that is not installed, is taken back. */
   private save(key: string, value: unknown, scope: Scope): void {
+    const problem =
+      key.startsWith('keys.') && typeof value === 'string' && bindingProblem(key.slice('keys.'.length), value);
+    if (problem) throw new Failure(problem);
     const before = this.settings.layers(key)[scope];
     this.settings.set(key, value, scope);
     try {

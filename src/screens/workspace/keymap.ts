@@ -12,6 +12,9 @@ const DEFAULTS = Object.entries(TABLE).flatMap(([scope, commands]) =>
   Object.entries(commands).map(([id, command]) => ({ id, scope, ...command }) as BoundCommand),
 );
 
+const TYPING_SCOPES: Scope[] = ['global', 'chat', 'editor', 'file', 'text', 'code', 'shell'];
+const TYPING_KEY = /^(.|space|enter|backspace|delete|up|down|left|right)$/u;
+
 let bound = DEFAULTS;
 /** Every frame asks for these. */
 const hints = new Map<CommandId, string>();
@@ -24,8 +27,18 @@ export function commandById(id: CommandId): BoundCommand {
   return bound.find((command) => command.id === id) as BoundCommand;
 }
 
-/** Applies `keys.COMMAND` settings, and gives the names among them that are no command. */
-export function rebind(bindings: Record<string, string>): string[] {
+/** Why a command cannot have a key. */
+export function bindingProblem(name: string, key: string): string | undefined {
+  const command = DEFAULTS.find(({ id }) => id === name);
+  if (!command) return `keys.${name} names no command.`;
+  const isNeeded = TYPING_KEY.test(key) && TYPING_SCOPES.includes(command.scope) && key !== command.key;
+  return isNeeded ? `keys.${name} cannot be ${key}, which is needed for typing.` : undefined;
+}
+
+/** Applies `keys.COMMAND` settings, and gives the problems of those that it has passed over. */
+export function rebind(given: Record<string, string>): string[] {
+  const entries = Object.entries(given);
+  const bindings = Object.fromEntries(entries.filter((entry) => !bindingProblem(...entry)));
   const claims = DEFAULTS.filter(({ id }) => bindings[id]);
   hints.clear();
   bound = DEFAULTS.map((command) => {
@@ -37,7 +50,7 @@ export function rebind(bindings: Record<string, string>): string[] {
     );
     return taken ? { ...command, key: undefined } : command;
   });
-  return Object.keys(bindings).filter((name) => !DEFAULTS.some(({ id }) => id === name));
+  return entries.flatMap((entry) => bindingProblem(...entry) ?? []);
 }
 
 /** The command for a key. Earlier scopes win. */

@@ -5,6 +5,7 @@ import { Failure } from '../../services/errors.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import type { Subject } from '../../services/index/views/view.ts';
 import type { Model } from '../../services/models/types.ts';
+import type { PermissionMode } from '../../services/settings/schema.ts';
 import { GitCommands } from '../git/git-commands.ts';
 import { GitPane } from '../git/git-pane.ts';
 import { chatHandlers } from './chat/chat-commands.ts';
@@ -46,6 +47,7 @@ interface Remembered {
   tabs?: TabsState;
 }
 
+const OF_CONNECTION = /^(provider|profile|ollama\.|openai\.|anthropic\.|models\.|$)/;
 const STATE_KEY = 'workspace';
 /** Start-up comes first. */
 const MCP_DELAY_MS = 200;
@@ -79,6 +81,7 @@ export class ProjectSpace {
   private readonly shell: ShellPane;
   private readonly tree: FileTree;
   private remembered: Remembered;
+  private modeSetting: PermissionMode;
 
   constructor(
     readonly project: OpenedProject,
@@ -88,6 +91,7 @@ export class ProjectSpace {
     const { display } = host;
     const { settings, state, conversations } = project;
     this.remembered = state.get(STATE_KEY) ?? {};
+    this.modeSetting = settings.get('permissionMode');
     this.layout = new Layout(settings.get('layout'), structuredClone(this.remembered.layout), () => display.relayout());
     this.files = new ProjectFiles(project.folder, project.index, project.checkpoints, display.invalidate);
     this.indexing = new Indexing(project.index, settings, display.invalidate, (...notice) =>
@@ -128,6 +132,7 @@ export class ProjectSpace {
 
     this.memory = this.createMemory();
     this.skills = new SkillCommands(project, { chats: this.chats, tabs: this.tabs, editor: this.editor }, host);
+    this.files.onChange(() => this.skills.refresh());
     this.indexing.onChange(() => void conversations.skills.prepare());
 
     this.tree = new FileTree(project.path, this.remembered.tree);
@@ -135,6 +140,8 @@ export class ProjectSpace {
 
     this.git = new GitPane(this.files, () => this.layout.focused === 'git', host);
     this.gitCommands = this.createGitCommands();
+    // The index watches the folders that no pane does.
+    this.indexing.onChange(() => this.git.outdate());
 
     this.handlers = this.gatherHandlers();
     this.parts = partsOf(this, this.connection, host);
@@ -164,7 +171,7 @@ export class ProjectSpace {
   }
 
   close(): void {
-    for (const tab of this.tabs.fileTabs) tab.settle();
+    for (const tab of this.tabs.fileTabs) this.host.attempt(() => tab.settle());
     this.chats.close();
     this.shell.close();
     this.host.attempt(() => this.remember());
@@ -180,14 +187,23 @@ export class ProjectSpace {
     void this.project.conversations.background.stopAll();
   }
 
-  /** An empty key stands for any. */
-  settingChanged(key: string): void {
-    const { settings } = this.project;
+  /** An empty key stands for any. With none, the model's connection is left alone. */
+  settingChanged(key?: string): void {
+    const { settings, chooser } = this.project;
     settings.reload();
     this.project.reconfigure();
+    if (key === 'profile' && chooser.profile) chooser.profiles.require(chooser.profile);
+    this.followModeSetting();
     this.layout.arrangement = settings.get('layout');
     this.chats.pane.transcript.forgetDrawings();
-    if (/^(provider|profile|ollama\.|openai\.|anthropic\.|models\.|$)/.test(key)) void this.connection.connect();
+    if (key !== undefined && OF_CONNECTION.test(key)) void this.connection.connect();
+  }
+
+  /** New conversations take their mode from the one on screen. */
+  private followModeSetting(): void {
+    const mode = this.project.settings.get('permissionMode');
+    if (mode !== this.modeSetting) this.host.attempt(() => this.chats.session.conversation.setMode(mode));
+    this.modeSetting = mode;
   }
 
   private createGraph(): GraphPane {

@@ -270,9 +270,7 @@ export class Workspace implements Host {
   }
 
   private async quit(): Promise<void> {
-    for (const { editor, tabs } of this.spaces.all) {
-      if (!(await editor.resolveUnsaved(tabs.fileTabs, true))) return;
-    }
+    if (!(await this.spaces.mayQuit())) return;
     await this.display.holdingKeys(Promise.all(this.spaces.all.map(({ project }) => project.mcp.close())));
     process.exit(0);
   }

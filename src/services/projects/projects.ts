@@ -62,7 +62,7 @@ export class Projects {
   /** It lies outside oaw's own folders, where the agent may not write. */
   scratch(): Project {
     const folder = typedPath(new Settings(this.folders).get('scratchFolder'));
-    fs.mkdirSync(folder, { recursive: true });
+    if (!fs.existsSync(folder)) fs.mkdirSync(folder, { recursive: true });
     return this.add(folder);
   }
 
@@ -71,10 +71,20 @@ export class Projects {
     this.removeFiles(id);
   }
 
+  /** What speaks against its having moved to a folder. Throws when it cannot be relinked there. */
+  doubtsAboutRelinking(project: Project, given: string): string[] {
+    const other = this.at(given);
+    if (other?.id === project.id) throw new UsageFailure(`${project.name} is in that folder already.`);
+    const doubts = [
+      fs.existsSync(project.path) && `The folder of ${project.name} is still there.`,
+      other && this.hasHistory(other) && `The history of ${other.name} would join its own for good.`,
+    ];
+    return doubts.filter((doubt) => typeof doubt === 'string');
+  }
+
   /** Its name stays, as its bank at Hindsight goes by that. */
   relink(project: Project, given: string): void {
     const folder = realFolder(given);
-    if (folder === project.path) throw new UsageFailure(`${project.name} is in that folder already.`);
     let absorbed: Project | undefined;
     this.registry.relink(project.id, folder, (other) => {
       this.takeFiles(project, other);

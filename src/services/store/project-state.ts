@@ -1,3 +1,4 @@
+import { codeOf, Failure } from '../errors.ts';
 import type { Database } from './database.ts';
 import { parseStored } from './stored-json.ts';
 
@@ -23,7 +24,14 @@ export class ProjectState {
 
   set(key: string, value: unknown): void {
     const upsert = 'INSERT OR REPLACE INTO project_state (project_id, key, json) VALUES (?, ?, ?)';
-    this.database.prepare(upsert).run(this.projectId, key, JSON.stringify(value));
+    try {
+      this.database.prepare(upsert).run(this.projectId, key, JSON.stringify(value));
+    } catch (error) {
+      if (codeOf(error) !== 'SQLITE_CONSTRAINT_FOREIGNKEY') throw error;
+      throw new Failure(
+        'This project was removed from oaw, which now keeps nothing of it. Save your files, and restart.',
+      );
+    }
   }
 
   delete(key: string): void {

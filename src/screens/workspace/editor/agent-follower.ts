@@ -44,7 +44,8 @@ export class AgentFollower {
     this.bringForward(this.tabs.add(this.proposal));
   }
 
-  private async follow({ diff }: ToolResultEvent, file: string, onScreen: boolean): Promise<void> {
+  private async follow({ diff, from }: ToolResultEvent, file: string, onScreen: boolean): Promise<void> {
+    if (from) this.tabs.renamed(from, file);
     const isFirst = !this.changedThisTurn.has(file);
     this.changedThisTurn.add(file);
     if (isFirst) this.files.agentChanges.set(file, diff && patchLines(this.linesOnDisk(file), diff.lines, 'undo'));

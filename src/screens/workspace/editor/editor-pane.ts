@@ -89,7 +89,7 @@ export class EditorPane implements Pane {
     const selection = () => (empty ? undefined : { firstLine, lastLine, text: code.editing.selectedText });
     return {
       label: empty ? name : `${name}:${firstLine}-${lastLine}`,
-      read: () => ({ name, text: document.textToSave(), selection: selection() }),
+      read: () => ({ name, text: document.textToSave(), isUnsaved: document.dirty, selection: selection() }),
     };
   }
 
@@ -102,21 +102,26 @@ export class EditorPane implements Pane {
     return true;
   }
 
-  /** Asks what to do with unsaved work in some tabs. False when the user wants to go back to it. */
-  async resolveUnsaved(tabs: FileTab[], canKeep: boolean): Promise<boolean> {
+  /**
+   * Asks what to do with unsaved work in some tabs; when quitting, it can be kept. Gives the tabs to discard once nothing
+   * else stands in the way, or undefined when the user wants to go back.
+   */
+  async resolveUnsaved(tabs: FileTab[], quitting?: { project: string }): Promise<FileTab[] | undefined> {
     const dirty = tabs.filter(({ document }) => document.dirty);
-    if (dirty.length === 0) return true;
-    const keep = canKeep ? [{ key: 'k', label: 'Keep it for next time, unsaved', value: 'keep' }] : [];
+    if (dirty.length === 0) return [];
+    const keep = quitting ? [{ key: 'k', label: 'Keep it for next time, unsaved', value: 'keep' }] : [];
     const choice = await decide(this.host.display, {
-      title: 'Unsaved work',
+      title: quitting ? `Unsaved work in ${label(quitting.project).text}` : 'Unsaved work',
       text: label(dirty.map(({ name }) => name).join(', ')).text,
       entries: [{ key: 's', label: 'Save', value: 'save' }, ...keep, { key: 'd', label: 'Discard', value: 'discard' }],
     });
-    for (const tab of choice ? dirty : []) {
-      if (choice === 'save' && !(await this.save(tab))) return false;
-      tab.settle(choice === 'discard');
+    if (!choice) return undefined;
+    if (choice === 'discard') return dirty;
+    for (const tab of dirty) {
+      if (choice === 'save' && !(await this.save(tab))) return undefined;
+      tab.settle();
     }
-    return choice !== undefined;
+    return [];
   }
 
   title(width: number): Line {
@@ -187,7 +192,10 @@ export class EditorPane implements Pane {
 
   private async close(): Promise<void> {
     const tab = this.tabs.active;
-    if (!isFileTab(tab) || (await this.resolveUnsaved([tab], false))) this.tabs.remove(tab);
+    const discarded = isFileTab(tab) ? await this.resolveUnsaved([tab]) : [];
+    if (!discarded) return;
+    discarded[0]?.settle(true);
+    this.tabs.remove(tab);
   }
 
   private async editExternally(): Promise<void> {

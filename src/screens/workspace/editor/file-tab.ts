@@ -21,6 +21,8 @@ import { canPreview, PreviewView } from './preview/preview-view.ts';
 import { UNSAVED } from './unsaved-key.ts';
 
 const WHILE_FINDING: CommandId[] = ['find', 'replace', 'findNext', 'findPrevious', 'undo', 'redo'];
+const FOLDER_GONE =
+  'If the project has moved, relink it on the dashboard, and your work goes with it. Make the folder anew, for this file alone?';
 const KEEP_QUIET_MS = 700;
 const KEEP_LONGEST_MS = 5000;
 
@@ -32,6 +34,9 @@ export class FileTab implements EditorTab {
   /** The agent's edit opened it, and the user has not taken it up. */
   followed = false;
   private readonly wasSecret: boolean;
+  /** What this tab has in the store. Another oaw may since have put its own work there, or taken this away. */
+  private keptText?: string;
+  private isDiscarded = false;
   private preview?: PreviewView;
   private comparison?: { against: string; lines: string[]; doc: object };
   private readonly keeping = new Debounce(() => this.host.attempt(() => this.keep()), KEEP_QUIET_MS, KEEP_LONGEST_MS);
@@ -43,6 +48,7 @@ export class FileTab implements EditorTab {
     private readonly host: Host,
   ) {
     const unsaved = store.get<Unsaved>(UNSAVED + name);
+    this.keptText = unsaved?.text;
     this.document = new Document(name, files.folder, () => this.keeping.call(), unsaved);
     this.code = new CodeView(this.document, host);
     this.wasSecret = files.folder.isSecret(files.folder.resolve(name));
@@ -54,7 +60,7 @@ export class FileTab implements EditorTab {
   }
 
   set name(name: string) {
-    this.store.delete(UNSAVED + this.name);
+    this.forget();
     this.document.name = name;
     this.keep();
   }
@@ -139,6 +145,8 @@ export class FileTab implements EditorTab {
   async save(): Promise<boolean> {
     const { document, host } = this;
     const name = label(this.name).text;
+    if (!this.files.folder.exists('.') && !(await confirm(host.display, 'The folder has gone', FOLDER_GONE)))
+      return false;
     if (document.wouldOverwrite()) {
       const choice = await decide(host.display, {
         title: 'Changed on disk',
@@ -165,10 +173,10 @@ export class FileTab implements EditorTab {
     return true;
   }
 
-  /** Stores unsaved work now, or with `discard` forgets it. */
+  /** Stores unsaved work now, or with `discard` forgets it for good. */
   settle(discard = false): void {
-    this.keeping.flush();
-    if (discard) this.store.delete(UNSAVED + this.name);
+    this.isDiscarded ||= discard;
+    this.keep();
   }
 
   async readCommitted(): Promise<void> {
@@ -186,7 +194,18 @@ export class FileTab implements EditorTab {
   }
 
   private keep(): void {
-    if (this.document.dirty) this.store.set(UNSAVED + this.name, this.document.unsaved());
-    else this.store.delete(UNSAVED + this.name);
+    if (!this.document.dirty || this.isDiscarded) {
+      this.forget();
+      return;
+    }
+    const unsaved = this.document.unsaved();
+    this.store.set(UNSAVED + this.name, unsaved);
+    this.keptText = unsaved.text;
+  }
+
+  private forget(): void {
+    const key = UNSAVED + this.name;
+    if (this.keptText !== undefined && this.store.get<Unsaved>(key)?.text === this.keptText) this.store.delete(key);
+    this.keptText = undefined;
   }
 }

@@ -99,9 +99,18 @@ export class TabList {
     this.active = this.all.at((index + step) % this.all.length);
   }
 
+  /** A file has one tab, and one with unsaved work is never the one to go. */
   renamed(from: string, to: string): void {
-    for (const tab of this.all) {
-      if (`${tab.name}/`.startsWith(`${from}/`)) tab.name = to + tab.name.slice(from.length);
+    const isDirty = (tab: EditorTab) => isFileTab(tab) && tab.document.dirty;
+    for (const tab of this.all.filter(({ name }) => `${name}/`.startsWith(`${from}/`))) {
+      const name = to + tab.name.slice(from.length);
+      const twin = this.fileTabs.find((other) => other.name === name);
+      if (twin && isDirty(twin)) {
+        if (!isDirty(tab)) this.remove(tab);
+        continue;
+      }
+      this.remove(twin);
+      tab.name = name;
     }
     this.watch();
   }

@@ -59,7 +59,7 @@ export class PlanTab implements EditorTab {
   /** The plan of the conversation on screen; else the project's unfinished one. */
   show(): void {
     const own = this.chats.session.conversation.planner.latest;
-    this.plan = own?.steps.length ? own : (this.unfinished ?? this.plan);
+    this.plan = own?.steps.length ? own : (this.unfinished ?? this.store.list().find(({ id }) => id === this.plan?.id));
     this.bringForward();
     this.host.focus('editor');
   }

@@ -42,6 +42,10 @@ export class SkillCommands {
     return tab;
   }
 
+  refresh(): void {
+    if (this.tab && this.around.tabs.all.includes(this.tab)) this.tab.refresh();
+  }
+
   trace(): void {
     const { chats } = this.around;
     const message = chats.session.conversation.events.findLast((event) => event.type === 'user');

@@ -46,6 +46,13 @@ test.each([
   expect(faults).toMatchObject([{ level: 'error', line, message: expect.stringContaining(message) }]);
 });
 
+test.each(['when_to_use: Use when: asked', 'globs: **/*.ts', 'allowed-tools: *', 'summary: Use when: asked\n  twice'])(
+  'a field of another agent does no harm: %j',
+  (field) => {
+    expect(read(CLEAN.replace('triggers', `${field}\ntriggers`)).text).toEqual(read(CLEAN).text);
+  },
+);
+
 test('a colon in an unquoted description is only a warning', () => {
   const { text, faults } = read(CLEAN.replace('Write release notes', 'Use when: asked'));
   expect(text.description).toBe('Use when: asked');
@@ -59,6 +66,14 @@ test.each([
   ['release notes', "don't write any, no release notes", false],
   ['hand off', 'a handoff, please', true],
   ['view', 'a review', false],
+  ['.net', 'compute the net price', false],
+  ['.env', 'load .env.local', true],
+  ['*.sql', 'see db/schema.sql', true],
+  ['package.json', 'see web/package.json', true],
+  ['package.json', 'see my-package.json', false],
+  ['部署', '请帮我部署这个服务', true],
+  ['배포', '서버를 배포해 주세요', true],
+  ['دیپلوی|deploy', 'please deploy it', true],
   ['deploy * staging|prod', 'deploying this branch to production', true],
   ['^review', 'Could you please review it', true],
   ['^review', 'add a review form', false],
@@ -96,4 +111,29 @@ test('the built-in skills have no fault, and held-out requests reach them', asyn
   const { precision, recall } = scoreRouting(requests, picks);
   expect(precision).toBeGreaterThanOrEqual(0.9);
   expect(recall).toBeGreaterThanOrEqual(0.8);
+});
+
+test.each(['**[applied: debug]**', '`[applied: debug]`', '[Applied: `debug`]', '[applied: /debug, other]'])(
+  'the marker is known as %s, however it is split',
+  (marker) => {
+    holds(
+      fc.property(chunkings(`**Done.** ${marker}`), (chunks) => {
+        const filter = new MarkerFilter(['debug']);
+        const shown = chunks.map((chunk) => filter.feed(chunk)).join('') + filter.finish();
+        expect([shown, ...filter.applied]).toEqual(['**Done.**', 'debug']);
+      }),
+    );
+  },
+);
+
+test.each([
+  ['do not write a commit message', []],
+  ["rename x but don't review the code", []],
+  ["don't refactor it, just write the commit message", ['commit-message']],
+  ["don't know why the app crashes with a stack trace", ['debug']],
+])('%j picks %j', async (request, names) => {
+  const { project, data } = createSandbox();
+  const { skills } = new SkillLibrary(project, data, new Settings({ config: data, data, cache: data })).load();
+  const builtIn = skills.filter(({ source }) => source === 'built-in');
+  expect((await route(request, builtIn)).filter(isPicked).map(({ name }) => name)).toEqual(names);
 });

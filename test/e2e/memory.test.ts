@@ -267,3 +267,24 @@ describe('with Hindsight', () => {
     expect(hindsight.texts('team')).toEqual([DEPLOY, 'Lunch is at noon']);
   });
 });
+
+test('a fact that differs in one letter is new, and one that returns to an earlier value is told again', async () => {
+  const { box, server } = await setUp();
+  for (const table of ['user', 'users']) await box.run(['memory', 'add', `Accounts are in the table ${table}`]);
+  expect(JSON.stringify(await box.json('memory'))).toContain('table users');
+  server.play(...Array(4).fill({ text: 'Done.' }));
+  await box.turn('Hi');
+  for (const port of [8080, 9090, 8080]) {
+    await box.run(['memory', 'add', `The API listens on port ${port}`]);
+    await box.turn('Which port does the API listen on?', '-c');
+    expect(server.lastMessage.content).toContain(`port ${port}`);
+  }
+});
+
+test.each([`tvly-${'a1'.repeat(16)}`, `sk_live_${'aB1'.repeat(8)}`, 'postgres://admin:hunter2@db/prod'])(
+  '%s is refused as a fact',
+  async (secret) => {
+    const { box } = await setUp();
+    expect((await box.run(['memory', 'add', `We use ${secret}`])).stderr).toContain('key or token');
+  },
+);

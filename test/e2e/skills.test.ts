@@ -158,8 +158,9 @@ test('check names file and line, and a broken skill or one that links out of the
   expect(code).toBe(1);
   expect(stdout).toMatch(/^\.agents\/skills\/bad\/SKILL\.md:4: error: .*YAML.*\n.*far.*leads out of the project/);
   server.play(OK);
-  expect(await box.run(['-p', '/far'])).toMatchObject({ code: 0, stdout: 'Done.\n' });
-  expect(server.lastMessage.content).toBe('/far');
+  expect((await box.run(['-p', '/far'])).stderr).toMatch(/far is broken.*leads out of the project/);
+  expect(await box.run(['-p', 'Go far'])).toMatchObject({ code: 0, stdout: 'Done.\n' });
+  expect(server.lastMessage.content).toBe('Go far');
 });
 
 test('the chat lists skills, and its tags and the Skills tab follow a turn', async () => {
@@ -200,4 +201,47 @@ test("editing a built-in skill edits a copy, in the user's editor", async () => 
   await screen.press('e');
   await screen.see(/architecture +auto +data.*Mine/s);
   expect(box.read('../data/skills/architecture/SKILL.md')).toContain('description: Mine');
+});
+
+test("a pinned skill and a named one's arguments outlast compaction", async () => {
+  const { box, server } = await setUp({ ...skill('tabs', 'Indent with TABS.'), ...skill('fix', 'Fix: $ARGUMENTS') });
+  await box.run(['skills', 'set', 'tabs', 'pinned']);
+  server.play(...Array(9).fill(OK));
+  await box.turn('/fix the ZEBRA totals', '--context-window', '4096');
+  const notices = [];
+  for (let turn = 0; turn < 8; turn++) notices.push(...(await box.turn(`Word${turn} `.repeat(300), '-c')).of('notice'));
+  expect(notices[0].text).toContain('Compacted');
+  for (const { messages } of server.chats) {
+    expect(JSON.stringify(messages).match(/TABS/g)).toHaveLength(1);
+    expect(JSON.stringify(messages)).toContain('ZEBRA');
+  }
+});
+
+test('a skill that changes back is sent again, one that is switched off withdrawn, and a broken one named', async () => {
+  const { box, server } = await setUp();
+  const save = (body, more) => box.write(...Object.entries(skill('style', body, more))[0]);
+  server.play(...Array(6).fill(OK));
+  save('Use TABS.');
+  await box.run(['skills', 'set', 'style', 'pinned']);
+  await box.turn('Hi');
+  for (const body of ['Use SPACES.', 'Use TABS.']) {
+    save(body);
+    await box.turn('Hi', '-c');
+    expect(server.lastMessage.content).toContain(body);
+  }
+  save('Use TABS.', 'triggers: [open');
+  expect((await box.run(['-p', 'Hi'])).stderr).toMatch(/style is broken.*SKILL.md:4/);
+  expect((await box.run(['-p', '/style it'])).code).toBe(1);
+  save('Use TABS.');
+  await box.turn('Hi');
+  await box.run(['skills', 'set', 'style', 'off']);
+  await box.turn('Hi', '-c');
+  expect(server.lastMessage.content).toBe('Skill style:\nFollow it no longer.\n\nHi');
+});
+
+test('a piped prompt can name a skill, and words that no placeholder takes are sent', async () => {
+  const { box, server } = await setUp(skill('issue', 'Fix issue $ARGUMENTS[0].'));
+  server.play(OK);
+  await box.run(['-p'], { input: '/issue 123 and leave the schema alone\n' });
+  expect(server.lastMessage.content).toMatch(/Fix issue 123\..*leave the schema alone/s);
 });

@@ -4,6 +4,7 @@ import { collapse } from './collapse.ts';
 import type { ContextWindow } from './context-window.ts';
 import { digestEntry } from './digest.ts';
 import type { Entry } from './history.ts';
+import { tellingTerms } from './router.ts';
 import { Share } from './share.ts';
 
 /** Shares of the room that the history has. */
@@ -13,11 +14,11 @@ const OLD_TASK = 0.25;
 
 /** Collapses old entries; if that is not enough, the oldest become a digest. The task and the latest step stay. */
 export function compact(window: ContextWindow, room = window.room): Entry[] {
-  const { entries } = window.history;
+  const entries = withKeptSkills(window);
   const target = room * TARGET;
   const size = (kept: Entry[]) => window.meter.messages(kept);
   const latest = latestStart(entries);
-  const task = entries.findIndex((entry) => entry.typed !== undefined);
+  const task = entries.indexOf(taskOf(entries) as Entry);
   const prompt = entries.findLastIndex((entry) => entry.typed !== undefined);
   const collapsed = entries.map((entry, index) => (index < latest && index !== prompt ? collapse(entry) : entry));
   if (size(collapsed) <= target) return collapsed;
@@ -39,6 +40,20 @@ export function compactWithSummary(window: ContextWindow, summary: string): Entr
   return withDigest(entries.map(collapse), latestStart(entries), window, summary);
 }
 
+/** They move to the newest message, as the older ones are about to lose all that was added to them. */
+function withKeptSkills({ history: { entries }, keptSkills }: ContextWindow): Entry[] {
+  const prompt = entries.findLast((entry) => entry.typed !== undefined);
+  if (!prompt) return entries;
+  const content = [...keptSkills.filter((text) => !prompt.content.includes(text)), prompt.content].join('\n\n');
+  return entries.map((entry) => (entry === prompt ? { ...prompt, content } : entry));
+}
+
+/** The first message that is more than a greeting. */
+function taskOf(entries: Entry[]): Entry | undefined {
+  const typed = entries.filter((entry) => entry.typed !== undefined);
+  return typed.find((entry) => tellingTerms(entry.typed ?? '').length > 0) ?? typed[0];
+}
+
 /** Where the entries that must stay whole begin: the newest prompt, or the newest reply if that came later. */
 function latestStart(entries: Entry[]): number {
   const index = entries.findLastIndex((entry) => entry.role === 'assistant' || entry.typed !== undefined);
@@ -47,7 +62,7 @@ function latestStart(entries: Entry[]): number {
 
 function withDigest(entries: Entry[], cut: number, window: ContextWindow, summary?: string): Entry[] {
   const prompt = entries.findLast((entry) => entry.typed !== undefined);
-  const task = entries.find((entry) => entry.typed !== undefined);
+  const task = taskOf(entries);
   const older = entries.slice(0, cut);
   const kept = older.flatMap((entry) => {
     if (entry === prompt) return [entry];

@@ -12,6 +12,8 @@ export class ContextWindow {
   readonly meter = new TokenMeter();
   /** How many facts went with the newest message. */
   facts = 0;
+  /** The texts of this turn's skills that only an earlier message holds. */
+  keptSkills: string[] = [];
   private nativeTools: boolean;
   /** The prefix as messages, for measuring; the tool schemas stand in as one. */
   private fixed: Message[] = [];

@@ -39,9 +39,9 @@ export class History {
     this.skills.apply(event);
     switch (event.type) {
       case 'user': {
-        const typed = event.sent ?? event.text;
-        const content = event.added ? `${event.added}\n\n${typed}` : typed;
-        this.entries.push({ role: 'user', content, images: event.images, typed, seen: event.seen });
+        const sent = event.sent ?? event.text;
+        const content = event.added ? `${event.added}\n\n${sent}` : sent;
+        this.entries.push({ role: 'user', content, images: event.images, typed: event.text, seen: event.seen });
         break;
       }
       case 'command_result':
@@ -94,8 +94,12 @@ export class History {
   }
 
   /** How much of a file, as it is now, the model can still see. */
-  knowledgeOf(file: string, hash: string, lineCount: number): Knowledge {
-    const sightings = this.entries.flatMap((entry) => entry.seen ?? []).filter((seen) => seen.file === file);
+  knowledgeOf(file: string, hash: string, lineCount: number, asOf: 'now' | 'its reply' = 'now'): Knowledge {
+    // What a reply has asked to read, it has not seen yet.
+    const reply = asOf === 'now' ? Infinity : this.entries.findLastIndex((entry) => entry.role === 'assistant');
+    const sightings = this.entries
+      .flatMap((entry, index) => (entry.seen ?? []).filter((seen) => reply < 0 || index < reply || seen.authored))
+      .filter((seen) => seen.file === file);
     const current = sightings.filter((seen) => seen.hash === hash).sort((a, b) => a.first - b.first);
     if (current.length === 0) return sightings.length ? 'stale' : 'none';
     const reached = current.reduce((line, seen) => (seen.first <= line + 1 ? Math.max(line, seen.last) : line), 0);

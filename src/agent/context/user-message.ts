@@ -8,7 +8,6 @@ import { count, linesOf } from '../../services/text/wording.ts';
 import type { AnswerShape } from '../answer-shape.ts';
 import type { Emit, SkillEvent, UserEvent } from '../events.ts';
 import { factsFor, HEADINGS, listed, newPreferences } from '../memory/recalled.ts';
-import { slashName } from '../skills/invocation.ts';
 import { askJudge } from '../skills/judge.ts';
 import { Loadout } from '../skills/loadout.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -89,9 +88,8 @@ export class UserMessages {
   async compose(given: Request, window: ContextWindow, emit: Emit, signal: AbortSignal): Promise<Composed> {
     const { text, editor } = given;
     const skills = new Loadout(this.workplace.skills, window, text, given.typed ?? text);
-    const unknown = skills.sent === undefined && slashName(skills.request);
-    if (unknown)
-      emit({ type: 'notice', level: 'warning', text: `There is no skill /${unknown}, so the message goes as it is.` });
+    for (const warning of skills.warnings) emit({ type: 'notice', level: 'warning', text: warning });
+    window.keptSkills = skills.kept;
     const attached = await this.attachments(skills.request, window, emit);
     if (editor && !attached.some(({ label }) => label === editor.name))
       attached.push(await this.openFile(editor, window));

@@ -1,5 +1,6 @@
 // What memory adds to the prompt unasked.
 import type { ProjectMemory } from '../../services/memory/project-memory.ts';
+import type { Row } from '../../services/memory/shelf.ts';
 import type { History } from '../context/history.ts';
 import type { Share } from '../context/share.ts';
 
@@ -27,11 +28,13 @@ export async function factsFor(
   const { own, shared } = await memory.recall(request);
   const relevant = own.filter(({ row, isRelevant, isOutdated }) => row.kind === 'fact' && isRelevant && !isOutdated);
   const strong = relevant.filter(({ score }) => score >= (relevant[0]?.score ?? 0) * MIN_SCORE);
-  const texts = [
-    ...strong.map(({ row }) => row.text),
-    ...shared.flatMap(({ text, isRelevant }) => (isRelevant ? text : [])),
+  const valuesOf = (row: Row) => project.shelf.thread(row).map(({ text }) => text);
+  const facts = [
+    ...strong.map(({ row }) => ({ text: row.text, values: valuesOf(row) })),
+    ...shared.flatMap(({ text, isRelevant }) => (isRelevant ? { text, values: [text] } : [])),
   ];
-  return room.take(texts.slice(0, MAX_FACTS).filter((text) => !isTold(text, history)));
+  const news = facts.slice(0, MAX_FACTS).filter(({ text, values }) => !isTold(text, history, values));
+  return room.take(news.map(({ text }) => text));
 }
 
 export function preferencesText(memory: ProjectMemory): string {
@@ -43,6 +46,9 @@ export function newPreferences(memory: ProjectMemory, inPrefix: string, history:
   return memory.preferences().filter((text) => !`${inPrefix}\n`.includes(`- ${text}\n`) && !isTold(text, history));
 }
 
-function isTold(text: string, history: History): boolean {
-  return history.entries.some(({ content }) => content.includes(`- ${text}\n`) || content.includes(`] ${text}`));
+/** Of a fact's `values`, only the one that the model was told last counts. */
+function isTold(text: string, history: History, values = [text]): boolean {
+  const tells = (content: string, value: string) => content.includes(`- ${value}\n`) || content.includes(`] ${value}`);
+  const latest = history.entries.findLast(({ content }) => values.some((value) => tells(content, value)));
+  return latest !== undefined && tells(latest.content, text);
 }

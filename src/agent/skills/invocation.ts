@@ -30,8 +30,9 @@ export function slashName(text: string): string | undefined {
   return CALL.exec(text)?.[2];
 }
 
+/** All of them. One that takes only some words leaves the rest to the message. */
 export function takesArguments({ body }: Skill): boolean {
-  return body.includes('$ARGUMENTS');
+  return /\$ARGUMENTS(?!\[\d)/.test(body);
 }
 
 /** With no words, as when oaw picked the skill, the placeholders point to the message. */

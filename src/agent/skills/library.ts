@@ -67,6 +67,12 @@ export class SkillLibrary {
     this.settings.set(`skills.${this.require(name).name}`, mode, 'project');
   }
 
+  /** Also of one that is broken, whose name may be none. */
+  isPinned(name: string): boolean {
+    const { global, project } = this.settings.layers(`skills.${name}`);
+    return (project ?? global) === 'pinned';
+  }
+
   /** The file to edit. That of a built-in skill is a copy in the data folder, which then takes its place. */
   editableFile({ source, name, file }: Skill): string {
     if (source !== 'built-in') return file;

@@ -4,22 +4,28 @@ import path from 'node:path';
 import { Failure } from '../../services/errors.ts';
 import { grouped } from '../../services/text/wording.ts';
 import type { ContextWindow } from '../context/context-window.ts';
+import type { Entry } from '../context/history.ts';
 import type { Score, SkillEvent } from '../events.ts';
-import { invocationIn, takesArguments, withArguments } from './invocation.ts';
+import { invocationIn, slashName, takesArguments, withArguments } from './invocation.ts';
 import { markerFor } from './marker.ts';
 import { type Advisers, isPicked } from './routing.ts';
-import type { Skill } from './skill.ts';
+import { faultLine, type Skill, type SkillFault } from './skill.ts';
+import { normalName } from './skill-file.ts';
 import type { Skills } from './skills.ts';
 
 type Reason = Pick<SkillEvent, 'why' | 'trigger'>;
 
+const FOLDER_PLACEHOLDER = /\$\{CLAUDE_SKILL_DIR\}/g;
 const MAX_PICKED = 3;
 /** Of the room for history, what the skills that the user chose may take. */
 const CHOSEN_SHARE = 0.6;
 
 export class Loadout {
   readonly texts: string[] = [];
+  /** The texts that are in use and not sent, as the history holds them. */
+  readonly kept: string[] = [];
   readonly events: SkillEvent[] = [];
+  readonly warnings: string[] = [];
   /** What the user typed, without a skill's name. */
   readonly request: string;
   /** What the model gets in place of a message that names a skill. */
@@ -38,7 +44,10 @@ export class Loadout {
     text: string,
     typed: string,
   ) {
-    this.all = skills.library.load().skills;
+    const { skills: all, faults } = skills.library.load();
+    this.all = all;
+    this.reportBroken(faults, slashName(typed));
+    this.withdrawSwitchedOff();
     this.room = Math.floor(window.room * CHOSEN_SHARE);
     const invocation = invocationIn(typed, this.all);
     this.request = invocation?.words ?? typed;
@@ -48,6 +57,8 @@ export class Loadout {
       if (problem) throw new Failure(`The skill ${skill.name} was not loaded: ${problem}.`);
       const rest = `${takesArguments(skill) ? '' : words}${text.slice(typed.length)}`.trim();
       this.sent = `Follow the skill ${skill.name}.${rest && `\n${rest}`}`;
+    } else if (slashName(typed)) {
+      this.warnings.push(`There is no skill /${slashName(typed)}, so the message goes as it is.`);
     }
     for (const skill of this.all.filter((one) => one.mode === 'pinned' && one !== invocation?.skill))
       this.addChosen(skill, { why: 'pinned' });
@@ -59,6 +70,30 @@ export class Loadout {
     this.scores = await this.skills.route(request, this.all, judge);
     for (const score of this.scores.filter(isPicked))
       this.addPicked(this.all.find(({ name }) => name === score.name) as Skill, score, budget);
+  }
+
+  /** One that the user is counting on must not go missing in silence. It is known by its folder's name. */
+  private reportBroken(faults: SkillFault[], named = ''): void {
+    for (const fault of faults.filter(({ level }) => level === 'error')) {
+      const name = normalName(path.basename(path.dirname(fault.file)));
+      const problem = `The skill ${name} is broken. ${faultLine(fault)}`;
+      if (name === normalName(named)) throw new Failure(problem);
+      if (this.skills.library.isPinned(name)) this.warnings.push(problem);
+    }
+  }
+
+  /** What has been sent stays in the history. */
+  private withdrawSwitchedOff(): void {
+    for (const { name } of this.all.filter(({ mode }) => mode === 'off')) {
+      const withdrawal = `${headingOf(name)}Follow it no longer.`;
+      if (this.latestSaid(name)?.includes(withdrawal) === false) this.texts.push(withdrawal);
+    }
+  }
+
+  /** The message that last gave the skill. Its text may have changed since, and changed back. */
+  private latestSaid(name: string): string | undefined {
+    const gives = ({ role, content }: Entry) => role === 'user' && content.includes(headingOf(name));
+    return this.window.history.entries.findLast(gives)?.content;
   }
 
   private addPicked(skill: Skill, { verdict, trigger }: Score, budget: number): void {
@@ -93,7 +128,9 @@ export class Loadout {
   private select(skill: Skill, reason: Reason, words?: string): string {
     this.note(skill, reason, 'selected');
     const text = skillText(skill, words);
-    return this.window.history.entries.some(({ content }) => content.includes(text)) ? '' : text;
+    if (!this.latestSaid(skill.name)?.includes(text)) return text;
+    this.kept.push(text);
+    return '';
   }
 
   private load(skill: Skill, reason: Reason, text: string): void {
@@ -106,15 +143,19 @@ export class Loadout {
   }
 }
 
+function headingOf(name: string): string {
+  return `Skill ${name}:\n`;
+}
+
 function skillText(skill: Skill, words?: string): string {
   const { name, file, source } = skill;
-  const hasFiles = source !== 'built-in' && fs.readdirSync(path.dirname(file)).length > 1;
-  return [
-    `Skill ${name}:`,
-    withArguments(skill, words),
-    hasFiles && `Read this skill's own files with use_tool: read_skill_file{skill: "${name}", path}`,
+  const folder = path.dirname(file);
+  const files = source === 'built-in' ? [] : fs.readdirSync(folder);
+  const lines = [
+    withArguments(skill, words).replace(FOLDER_PLACEHOLDER, () => folder),
+    files.length > 1 && `Read this skill's own files with use_tool: read_skill_file{skill: "${name}", path}`,
+    files.includes('scripts') && `Its scripts are in ${path.join(folder, 'scripts')}`,
     `Use this skill only where it fits the request. If you did, end your answer with ${markerFor(name)}`,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  ];
+  return headingOf(name) + lines.filter(Boolean).join('\n');
 }

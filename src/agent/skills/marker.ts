@@ -2,14 +2,16 @@
 import { normalName } from './skill-file.ts';
 
 const OPENING = '[applied:';
-const MARKER = /\s*\[{1,2}applied: ?([^\]\n]{1,200})\]{1,2}/gi;
-const UNFINISHED = /\s*\[{1,2}[^[\]\n]{0,210}\]?$/;
+/** Models set it in bold or as code. */
+const MARKER = /\s*(\*\*?|`|)\[{1,2}applied: ?([^\]\n]{1,200})\]{1,2}\1/gi;
+const UNFINISHED = /\s{0,20}[*`]{0,2}(\[{1,2}[^[\]\n]{0,210}\]{0,2}[*`]{0,2})?$/;
+const NAME_DRESSING = /^[\s`*"'/]*(skill:? +)?|[\s`*"']*$/gi;
 
 export function markerFor(name: string): string {
   return `${OPENING} ${name}]`;
 }
 
-/** Filters one reply. Only a marker that names skills which the model was given counts as one. */
+/** Filters one reply. Only a marker that names a skill which the model was given counts as one. */
 export class MarkerFilter {
   readonly applied = new Set<string>();
   private held = '';
@@ -21,7 +23,11 @@ export class MarkerFilter {
     if (this.given.length === 0) return chunk;
     const text = this.held + chunk;
     const tail = UNFINISHED.exec(text)?.[0] ?? '';
-    const start = tail.trimStart().replace('[[', '[').toLowerCase().slice(0, OPENING.length);
+    const start = tail
+      .replace(/^[\s*`]*/, '')
+      .replace('[[', '[')
+      .toLowerCase()
+      .slice(0, OPENING.length);
     this.held = OPENING.startsWith(start) ? tail : '';
     return this.strip(text.slice(0, text.length - this.held.length));
   }
@@ -39,11 +45,11 @@ export class MarkerFilter {
   }
 
   strip(text: string): string {
-    return text.replace(MARKER, (marker, listed: string) => {
-      const names = listed.split(',').map((name) => normalName(name.trim()));
-      if (!names.every((name) => this.given.includes(name))) return marker;
-      for (const name of names) this.applied.add(name);
-      return '';
+    return text.replace(MARKER, (marker, _emphasis, listed: string) => {
+      const names = listed.split(',').map((name) => normalName(name.replace(NAME_DRESSING, '')));
+      const own = names.filter((name) => this.given.includes(name));
+      for (const name of own) this.applied.add(name);
+      return own.length ? '' : marker;
     });
   }
 }

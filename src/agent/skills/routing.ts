@@ -24,6 +24,11 @@ const THRESHOLDS = {
 };
 /** A request says what it wants at its start or end. Between them is pasted text. */
 const ENDS = 600;
+/** A clause that is an order not to, unlike "the tests don't pass" or "don't know why". */
+const PROHIBITIONS = [
+  /(?<=^|[,.;!\n]|\b(?:but|and|please|just)) *(?:don['’]?t|do not|no need (?:to|for)) (?!know|understand|get|see|think|have|work|forget)(?:[^,.;:\n]|\.\w)*?(?=[,.;:\n](?!\w)|$| (?:just|but|only|instead) )/gi,
+  /(?<=^|[،.؛\n])[^،.؛\n]* (?:نکن|ننویس)(?:ید)?(?![آ-ی])/g,
+];
 const MAX_DOUBTFUL = 3;
 const TRACED = 6;
 
@@ -32,7 +37,7 @@ export async function route(request: string, skills: Skill[], advisers: Advisers
   const candidates = skills.filter(({ mode, isManual }) => mode === 'auto' && !isManual);
   const text = ownWords(request);
   const matcher = new TriggerMatcher(text);
-  if (matcher.words.length === 0) return [];
+  if (!text.trim()) return [];
   const nearness = await nearnessOf(request, text, matcher.words, skills, advisers);
   const scores = candidates.map(({ name, triggers }): Score => {
     const trigger = firstMatch(matcher, triggers);
@@ -96,7 +101,9 @@ function firstMatch(matcher: TriggerMatcher, triggers: string[]): string | undef
   return undefined;
 }
 
+/** What the user asks for: without pasted text and code, and without what they forbid. */
 function ownWords(request: string): string {
   const ends = request.length > 2 * ENDS ? `${request.slice(0, ENDS)}\n${request.slice(-ENDS)}` : request;
-  return ends.replace(/```[\s\S]*?(```|$)/g, '\n');
+  const prose = ends.replace(/```[\s\S]*?(```|$)/g, '\n');
+  return PROHIBITIONS.reduce((text, prohibition) => text.replace(prohibition, ''), prose);
 }

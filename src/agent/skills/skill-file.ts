@@ -19,6 +19,8 @@ const MAX_TRIGGERS = 100;
 const MAX_TRIGGER_LENGTH = 500;
 const MANUAL = 'disable-model-invocation';
 const FRONT_MATTER = /^(\s*---[ \t]*\n)([\s\S]*?)^(?:---|\.\.\.)[ \t]*$/my;
+/** Many published skills have a colon or a star in a value that is not quoted. */
+const UNQUOTED = /^(?!name:|triggers:|disable-)([\w-]+): +([^"'|>#\s].*(?:\n +\S.*)*)$/gim;
 const USUAL_NAME = /^[a-z\d]+(-[a-z\d]+)*$/;
 
 class Mistake extends Failure {
@@ -65,6 +67,8 @@ function parseSkill(source: string, folder: string, warn: Warn): SkillText {
   if (!description) throw new Mistake(lineOf('description'), 'It needs a description, which says when to use it.');
   if (description.length > MAX_DESCRIPTION)
     warn(lineOf('description'), `Only the first ${grouped(MAX_DESCRIPTION)} characters of the description count.`);
+  if (/^description: +[^"'|>].* #/im.test(yaml) && !description.includes(' #'))
+    warn(lineOf('description'), 'What follows # counts as a comment. Put the description in quotes.');
   const manual = textOf(MANUAL);
   if (!/^(true|yes|on|false|no|off|)$/i.test(manual))
     throw new Mistake(lineOf(MANUAL), `${MANUAL} takes true or false.`);
@@ -86,23 +90,26 @@ function parseFields(yaml: string, firstLine: number, warn: Warn): Record<string
     if (!isRecord(fields)) throw new Mistake(firstLine, 'The front matter must be lines of key: value.');
     return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.toLowerCase(), value]));
   };
+  const lineOfError = ({ mark }: YAMLException) =>
+    firstLine + Math.min(mark?.line ?? 0, yaml.trimEnd().split('\n').length - 1);
   try {
     return fieldsOf(yaml);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const line = firstLine + Math.min(error.mark?.line ?? 0, yaml.trimEnd().split('\n').length - 1);
-    // Many published skills have a colon in an unquoted description.
-    const quoted = yaml.replace(/^(description|argument-hint): +([^"'|>\s].*)$/gim, (_, key, value) => {
-      return `${key}: ${JSON.stringify(value)}`;
-    });
     try {
-      const fields = fieldsOf(quoted);
-      warn(line, 'Other agents may refuse this value. Put it in quotes.');
+      const fields = fieldsOf(yaml.replace(UNQUOTED, quoted));
+      warn(lineOfError(error), 'Other agents may refuse this value. Put it in quotes.');
       return fields;
-    } catch {
-      throw new Mistake(line, `The front matter is not valid YAML: ${error.reason}.`);
+    } catch (remaining) {
+      if (!(remaining instanceof YAMLException)) throw remaining;
+      throw new Mistake(lineOfError(remaining), `The front matter is not valid YAML: ${remaining.reason}.`);
     }
   }
+}
+
+/** It takes as many lines as before. */
+function quoted(_field: string, key: string, value: string): string {
+  return `${key}: ${JSON.stringify(value.replace(/\n +/g, ' '))}${value.replace(/[^\n]/g, '')}`;
 }
 
 function parseName(written: string, folder: string, line: number, warn: Warn): string {
@@ -125,5 +132,5 @@ function parseTriggers(value: unknown, line: number): string[] {
     throw new Mistake(line, 'triggers must be a list of phrases.');
   if (written.length > MAX_TRIGGERS || written.some((one) => one.length > MAX_TRIGGER_LENGTH))
     throw new Mistake(line, `A skill can have ${MAX_TRIGGERS} triggers, of ${MAX_TRIGGER_LENGTH} characters each.`);
-  return written.map((one) => one.trim()).filter(Boolean);
+  return written.map((one) => one.trim().replace(/ *\| */g, '|')).filter(Boolean);
 }

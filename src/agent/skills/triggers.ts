@@ -6,6 +6,9 @@ import { type Word, wordsIn } from '../../services/memory/language/terms.ts';
 const MAX_WILD = 4;
 const MAX_SMALL = 3;
 const CODE = /\w[_./]\w|^[a-z]{2,}[A-Z]|^[A-Z][a-z]{3,}[A-Z]/;
+const FILE_NAME = /^\*?[\w-]*(\.[\w-]+)+$/;
+/** Thai and all the scripts after it, which include Chinese, Japanese, Korean and emoji. */
+const UNSPACED = /^[^\0-\u0dff\u1e00-\u206f\ufb50-\ufeff]+$/;
 const POLITE =
   /^(please|pls|plz|kindly|can|could|would|will|you|u|i|we|d|m|let|lets|me|us|help|need|want|like|to|now|just|then|and|also|so|ok|okay|hey|hi|go|ahead|try|first|quickly|carefully|time|should|mind)$/i;
 /** As in "don't refactor" or "no need for docs". */
@@ -16,6 +19,7 @@ const keys = new Map<string, string>();
 
 export class TriggerMatcher {
   readonly words: Word[];
+  private readonly plain: string;
   private readonly letters: string;
   /** The index of the word that starts at each offset in `letters`. */
   private readonly starts = new Map<number, number>();
@@ -23,6 +27,7 @@ export class TriggerMatcher {
   private readonly isAscii: boolean;
 
   constructor(request: string) {
+    this.plain = request.normalize('NFKC').toLowerCase();
     this.isAscii = Buffer.byteLength(request) === request.length;
     this.words = wordsIn(request.replace(/\.md\b/gi, ''));
     let letters = '';
@@ -38,6 +43,9 @@ export class TriggerMatcher {
 
   /** The trigger's words that the request has, such as "review diff" for `review * code|diff`. */
   match(trigger: string): string | undefined {
+    const asWritten = trigger.includes(' ') ? undefined : trigger.split('|').find((one) => this.holdsAsWritten(one));
+    // Without its dot, .net would be any net.
+    if (asWritten || /^\*?\.\S*$/.test(trigger)) return asWritten;
     const slots = trigger
       .replace(/^[\^*\s]+/, '')
       .replace(/(^|[\s|])(ن?می) /g, '$1$2')
@@ -48,6 +56,16 @@ export class TriggerMatcher {
       if (found?.length && this.isInPlace(trigger, index)) return found.join(' ');
     }
     return undefined;
+  }
+
+  /** For what is no word of a sentence: a file's name or ending, a sign, or a script that is written without spaces. */
+  private holdsAsWritten(choice: string): boolean {
+    const isName = FILE_NAME.test(choice);
+    if (!isName && !UNSPACED.test(choice)) return false;
+    const wanted = choice.replace(/^\*/, '').normalize('NFKC').toLowerCase();
+    if (!isName) return this.plain.includes(wanted);
+    const start = wanted.startsWith('.') ? '' : '(?<![\\w.-])';
+    return new RegExp(`${start}${wanted.replaceAll('.', '\\.')}(?!\\w)`).test(this.plain);
   }
 
   private isInPlace(trigger: string, index: number): boolean {
@@ -84,7 +102,8 @@ export class TriggerMatcher {
 
   /** Reading other scripts is slow at first, which a request in ASCII is spared. */
   private choicesOf(slot: string): string[] {
-    return this.isAscii && slot.charCodeAt(0) > 0x24f ? [] : slot.split('|');
+    const choices = slot.split('|');
+    return this.isAscii ? choices.filter((choice) => choice.charCodeAt(0) < 0x250) : choices;
   }
 
   private clauseBefore(index: number): Word[] {

@@ -21,6 +21,9 @@ export const EXIT_CODES: Record<Status, number> = {
   interrupted: EXIT.interrupted,
 };
 
+/** With no prompt beside it, so short an input is a request, and may name skills and files. A longer one is material. */
+const MAX_PIPED_PROMPT = 4000;
+
 interface Request {
   folder: string;
   typed: string;
@@ -57,7 +60,8 @@ async function readRequest(operand: string | undefined, options: Options): Promi
   const typed = (given ?? operand ?? '').trim();
   const text = [typed, await readPipedInput(typed !== '')].filter((part) => part.trim()).join('\n\n');
   if (!text) throw new UsageFailure('--print needs a prompt, as an argument or on standard input.');
-  return { folder, typed, text, shape: await readShape(options.jsonSchema) };
+  const isPipedPrompt = !typed && text.length <= MAX_PIPED_PROMPT;
+  return { folder, typed: isPipedPrompt ? text : typed, text, shape: await readShape(options.jsonSchema) };
 }
 
 async function runTurn(request: Request, options: Options, printer: Emit, signal: AbortSignal): Promise<ResultEvent> {

@@ -26,8 +26,15 @@ const MAX_LENGTH = { fact: 1000, preference: 200 };
 /** They are in every prompt. */
 const MAX_PREFERENCES = 20;
 const CANDIDATES = 50;
-const CREDENTIAL =
-  /-----BEGIN [A-Z ]*PRIVATE KEY|\b(sk-[\w-]{20,}|gh[pousr]_\w{30,}|github_pat_\w{30,}|glpat-[\w-]{20,}|AKIA[A-Z\d]{16}|xox[abp]-[\w-]{20,})/;
+const CREDENTIALS = [
+  /-----BEGIN [A-Z ]*PRIVATE KEY/,
+  /\b(sk|glpat|tvly|xox[abp])-[\w-]{20,}/,
+  /\b(gh[pousr]|github_pat|[sr]k_live|npm|hf)_(?=\w*[A-Z\d]|[a-z]{20})\w{20,}/,
+  /\b(AKIA[A-Z\d]{16}|AIza[\w-]{30,})/,
+  /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\./,
+  // A password in an address, unless a variable or a placeholder stands for it.
+  /:\/\/[^\s/:@]+:(?![$<*{])[^\s/@]+@/,
+];
 const ALIAS_SLOT = 'alias ';
 
 export class Facts {
@@ -183,7 +190,7 @@ function tidied(text: string): string {
 function problemWith(text: string, kind: 'fact' | 'preference'): string | undefined {
   if (text.length > MAX_LENGTH[kind]) return `A ${kind} can have ${MAX_LENGTH[kind]} characters. Split it.`;
   if (wordsIn(text).length === 0) return `The ${kind} is empty.`;
-  return CREDENTIAL.test(text)
+  return CREDENTIALS.some((form) => form.test(text))
     ? 'That holds a key or token, which would be put into prompts. Say where it is kept.'
     : undefined;
 }
@@ -195,8 +202,10 @@ function checked(given: string, kind: 'fact' | 'preference'): string {
   return text;
 }
 
-/** But for letter case, spelling and a closing full stop. Signs count: "< 5" is not "> 5". */
+/** But for the case of plain words, and punctuation. Endings and signs count: user is not users, nor -v -V, nor < >. */
 function isSameText(a: string, b: string): boolean {
-  const plain = (text: string) => [...wordsIn(text).map(({ key }) => key), text.replace(/[^<>=!*~^-]/g, '')].join(' ');
+  const spelling = (word: string) => (/^\p{L}{2,}$/u.test(word) ? word.toLowerCase() : word);
+  const plain = (text: string) =>
+    [...wordsIn(text).map((word) => spelling(word.text)), text.replace(/[^<>=!*~^/\p{Sc}-]/gu, '')].join(' ');
   return plain(a) === plain(b);
 }

@@ -4,7 +4,7 @@ import { messageOf, UsageFailure } from '../services/errors.ts';
 import { escapeJsonControls } from '../services/text/safe-text.ts';
 import { oneLine } from '../services/text/wording.ts';
 
-const FENCED = /```\w*\r?\n([\s\S]*?)```(?=[ \t]*$)/gm;
+const FENCED = /```(\w*)\r?\n([\s\S]*?)```(?=[ \t]*$)/gm;
 
 /** A JSON schema that a turn's answer must fit. */
 export class AnswerShape {
@@ -28,7 +28,8 @@ export class AnswerShape {
 
   /** The answer may come in a code fence, with words around it. Of several fences, the earlier are quotations. */
   read(answer: string): { json: unknown; text: string } | { problem: string } {
-    const written = /^\s*[[{"]/.test(answer) ? answer : ([...answer.matchAll(FENCED)].at(-1)?.[1] ?? answer);
+    const fenced = [...answer.matchAll(FENCED)].findLast(([, language = '']) => /^(json.?)?$/i.test(language));
+    const written = /^\s*[[{"]/.test(answer) ? answer : (fenced?.[2] ?? answer);
     let json: unknown;
     try {
       json = JSON.parse(written);

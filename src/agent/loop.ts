@@ -26,6 +26,7 @@ export interface Outcome {
 const MAX_CORRECTIONS = 2;
 /** With these the model got somewhere; with the other faults it failed. */
 const STOPS_SHORT: Fault['kind'][] = ['repetition', 'unfinished', 'cut-off', 'answer-cut-off'];
+const LONGEST_ANNOUNCEMENT = 200;
 const MAX_WRONG_STEPS = 4;
 /** The model has the rest of a repeated result already. */
 const REPEATED_OUTPUT = 300;
@@ -54,7 +55,7 @@ export class Turn {
     let joint = '';
     for (let step = 1; step <= maxSteps; step++) {
       const { text, calls, fault, margins } = await runStep(this.window, this.toolbox, this.emit, this.signal);
-      answer += answer && text ? (margins?.before || joint) + text : text;
+      answer += answer && text ? seam(joint, margins?.before ?? '') + text : text;
       joint = margins?.after ?? '';
       // After a denial there may be nothing that the model can go on with; and a plan is all announcement.
       const isAnswer = !fault || (fault.kind === 'unfinished' && (this.denied || isPlan(answer)));
@@ -64,8 +65,9 @@ export class Turn {
       if (this.submitted) return { status: 'done', text: answer, steps: this.submitted };
       if (stuck) return this.stop(stuck, answer);
       if (!fault) this.faultsInARow = 0;
-      // Only an answer that was cut off goes on in the next reply.
-      if (fault?.kind !== 'answer-cut-off') answer = '';
+      // An answer goes on in the next reply if it was cut off, or held more than an announcement.
+      if (fault?.kind === 'unfinished' && answer.length > LONGEST_ANNOUNCEMENT) joint = '\n\n';
+      else if (fault?.kind !== 'answer-cut-off') answer = '';
     }
     return this.stop(`Stopped at the limit of ${maxSteps} steps. Ask to continue, or raise --max-steps.`, answer);
   }
@@ -103,7 +105,7 @@ export class Turn {
       this.submitted = result.steps ?? this.submitted;
       this.denied ||= result.denied === true;
       this.triedChange ||= call.tool?.effect === 'edit';
-      this.madeChange ||= result.ok && call.tool?.effect !== 'read' && !result.remembered;
+      this.madeChange ||= this.runner.mayHaveChanged(call, result);
     }
     this.signal.throwIfAborted();
 
@@ -138,4 +140,9 @@ export class Turn {
     this.emit({ type: 'notice', level: 'warning', text: reason });
     return { status: 'stopped', text };
   }
+}
+
+/** The white space between two pieces of an answer. The model has not been shown that which ended the first. */
+function seam(ending: string, start: string): string {
+  return start.includes('\n') ? start : ending.replace(/[ \t]*$/, (spaces) => start || spaces);
 }

@@ -1,5 +1,5 @@
 import type { Policy } from '../agent/approvals/gate.ts';
-import { formatRule, parseRule } from '../agent/approvals/rules.ts';
+import { formatRule, parseRule, parseTypedRule } from '../agent/approvals/rules.ts';
 import { loadProjectInstructions, loadSystemPrompt, systemPrompts } from '../agent/context/system-prompt.ts';
 import { Conversation } from '../agent/conversation.ts';
 import { EventLog } from '../agent/event-log.ts';
@@ -156,7 +156,7 @@ export class AgentFactory {
 
 function policyOf(settings: Settings, options: Options): Policy {
   const permissions = new Permissions(settings);
-  const parsed = (texts: string[] = []) => texts.map((text) => parseRule(text, TOOL_NAMES));
+  const parsed = (texts: string[] = []) => texts.map((text) => parseTypedRule(text, TOOL_NAMES));
   return {
     mode: options.permissionMode ?? settings.get('permissionMode'),
     allow: parsed(options.allow),

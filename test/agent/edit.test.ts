@@ -49,6 +49,22 @@ describe('matching', () => {
     expect(() => applyEdit(file, 'const taxRate = 0.25;', 'x')).toThrow('51\tconst taxRate = 0.2;');
   });
 
+  test('text that fits only inside another name or number is not the place', () => {
+    expect(applyEdit('max_retries = 30\nretries=3\n', 'retries = 3', 'retries = 5')).toBe(
+      'max_retries = 30\nretries = 5\n',
+    );
+    expect(() => applyEdit('timeout = 300\n', 'timeout = 30', 'timeout = 60')).toThrow('not found');
+    expect(applyEdit('width: 10px\n', 'width: 10', 'width: 20')).toBe('width: 20px\n');
+    expect(applyEdit('getUserNmae()\n', 'Nmae', 'Name')).toBe('getUserName()\n');
+    expect(applyEdit('say("\\nbad day")\n', 'bad day', 'good day')).toBe('say("\\ngood day")\n');
+  });
+
+  test('a key that is a number is not taken for a line number', () => {
+    const file = 'codes:\n  200: ok\n';
+    expect(applyEdit(file, '2\t  200: ok', '  200: ok\n  404: missing')).toBe(`${file}  404: missing\n`);
+    expect(() => applyEdit(file, '201: ok', '201: made')).toThrow('not found');
+  });
+
   test('replacement patterns and leading numbers in real code are literal', () => {
     expect(applyEdit('a = 1\n', '1', "'$&$1'")).toBe("a = '$&$1'\n");
     expect(applyEdit('1: one\n2: two\n', '2: two', '2: deux')).toBe('1: one\n2: deux\n');
@@ -89,6 +105,23 @@ describe('new text takes the indentation of the file', () => {
 
   test('an edit of indentation alone is taken as written', () => {
     expect(applyEdit(PYTHON, '        return 0', '    return 0')).toContain('\n    return 0\n');
+  });
+
+  test.each([
+    ['log:\n  level: 1\n  file: x\nname: a\n', 'file: x\n', '', 'log:\n  level: 1\nname: a\n'],
+    ['if x:\n        c = 3\n    b = 2\n', '    c = 3\n', '', 'if x:\n    b = 2\n'],
+    ['a = 1\nb = 2\n', 'a = 1\n', 'a = 3  # three', 'a = 3  # three\nb = 2\n'],
+    ['f(\nx)\n', 'f(\n', 'f(', 'f(x)\n'],
+  ])('the next line of %j stays where it was meant to', (file, oldText, newText, expected) => {
+    expect(applyEdit(file, oldText, newText)).toBe(expected);
+  });
+
+  test.each([
+    ['A = a \\\n      b\nB = a \\\n      b\nall:\n\techo\n', 'all:', 'clean:\n\trm a\nall:'],
+    ['all:\n    cc a.c\n', '    cc a.c', '\tcc a.c'],
+    [TABBED, '\treturn 0', '\treturn `a:\n  b:\n    c: 1`'],
+  ])('tabs or spaces that are meant are kept: %#', (file, oldText, newText) => {
+    expect(applyEdit(file, oldText, newText)).toBe(file.replace(oldText, newText));
   });
 
   test('deleting lines leaves no blank one', () => {
@@ -145,10 +178,17 @@ describe('omission comments', () => {
     '// Existing users keep the same id',
     'const { a, ...rest } = props;',
     '  ...rest,',
+    '  ...existing.meta,',
+    '  ...rest.map(f),',
+    '  ...rest, last];',
     '    ...',
     '# other options',
   ])('%s is ordinary', (line) => {
     expect(findOmission('a.js', SOURCE, `${line}\n`)).toBeUndefined();
+  });
+
+  test('a remark is not one where nothing is lost', () => {
+    expect(findOmission('a.js', 'a\n', 'a\n// Other values are unchanged.\n')).toBeUndefined();
   });
 
   test('one that the file already had is left alone', () => {

@@ -193,6 +193,12 @@ describe('the words round a call', () => {
 
 describe('prose', () => {
   test.each([
+    'I will wait for your confirmation before running this:\n```json\n{"name":"grep","arguments":{"pattern":"a"}}\n```',
+    'Do you want me to look? I can do so with:\n```json\n{"name":"grep","arguments":{"pattern":"a"}}\n```',
+    'The request body is:\n```json\n{"name":"delete","params":{"path":"a"}}\n```',
+    'It splits on "</think>" but never trims.',
+    'The result is:\n\n[list(x) for x in rows]\n\nThat builds rows.',
+    'In the docs, <function name> is a placeholder.',
     'Use `a < b` or a<b, as in [the docs](http://x.y) and {braces}.',
     'The <tool_call> tag wraps calls, and </tool_call> ends them.',
     'Models close their reasoning with </think> and go on.',
@@ -352,4 +358,8 @@ describe('loops', () => {
     expect(isStuck(Array.from({ length: 300 }, (_, row) => `| row ${row} | passed |\n`))).toBe(false);
     expect(isStuck(Array(300).fill('  [0, 0, 0, 0],\n'))).toBe(false);
   });
+});
+
+test('thinking that mentions its own opening tag is still set apart', () => {
+  expect(read('They want <think> stripped.\n</think>\n\nYes.').shown).toBe('Yes.');
 });

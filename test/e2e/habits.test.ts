@@ -108,6 +108,7 @@ describe('a faulty reply', () => {
     ['First ha', 'lf.', 'First half.'],
     ['First\n', 'half.', 'First\nhalf.'],
     ['First ', ' half.', 'First half.'],
+    ['def f():\n', '    pass', 'def f():\n    pass'],
   ])('that is an answer cut off at %j goes on, and comes whole', async (start, rest, whole) => {
     const { server, box } = await setUp();
     server.play({ text: start, cutOff: true }, { text: rest });
@@ -234,4 +235,40 @@ describe('the context', () => {
     await box.run(['config', 'set', 'autoContext', '0']);
     expect(await sent('Fix cart.js')).toBe('Fix cart.js');
   });
+});
+
+test('a command that changes nothing does not make up for edits that failed', async () => {
+  const { server, box } = await setUp();
+  box.commitAll();
+  const miss = call('edit_file', { path: 'check.js', old_text: 'absent', new_text: 'x' });
+  const codes = [];
+  for (const command of ['true', 'echo >> check.js']) {
+    server.play(miss, call('run_command', { command }), DONE);
+    codes.push((await box.turn('Go', '--allow', 'edit_file', '--allow', 'run_command')).code);
+  }
+  expect(codes).toEqual([3, 0]);
+});
+
+test('a file is not replaced by the reply that first asks to read it', async () => {
+  const { server, box } = await setUp({ 'notes.txt': 'mine\n' });
+  const write = { name: 'write_file', arguments: { path: 'notes.txt', content: 'guess\n' } };
+  server.play({ calls: [{ name: 'read_file', arguments: { path: 'notes.txt' } }, write] }, { calls: [write] }, DONE);
+  const run = await box.turn('Go', '--allow', 'write_file');
+  expect(run.of('tool_result').map(({ ok }) => ok)).toEqual([true, false, true]);
+});
+
+test('a long answer that ends with an announcement is not lost to the nudge', async () => {
+  const { server, box } = await setUp();
+  const answer = `${'The total is never rounded, which the check shows. '.repeat(5)}Next, I will update the docs.`;
+  server.play({ text: answer }, { text: 'Nothing more.' });
+  expect((await box.run(['-p', 'Go'])).stdout).toBe(`${answer}\n\nNothing more.\n`);
+});
+
+test('the task outlasts compaction though a greeting came first', async () => {
+  const { server, box } = await setUp();
+  server.play(...Array(10).fill(DONE));
+  await box.turn('hi', '--context-window', '4096');
+  await box.turn(`${'Tidy the totals of the cart. '.repeat(10)}NEVER edit the check.`, '-c');
+  for (let turn = 0; turn < 8; turn++) await box.turn(`Word${turn} `.repeat(300), '-c');
+  expect(JSON.stringify(server.chats.at(-1))).toMatch(/NEVER edit.*shortened/);
 });

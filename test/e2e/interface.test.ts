@@ -111,6 +111,8 @@ test('every tool is there, the core ones with their parameters', async () => {
 
 test.each([
   [['auth', 'login'], '"login" is no command of oaw auth. It has: key, sign-in'],
+  [['tool', 'list_files', '--deny', 'run_command(rm*)'], 'would not work'],
+  [['permissions', 'deny', 'run_command(rm, mv)'], 'would not work'],
   [['completions', 'bash'], '"completions" is no command'],
   [['-p', 'say', 'hello', 'there'], 'Put the whole prompt in quotes'],
 ])('%j is wrong usage, with the reason', async (args, reason) => {

@@ -161,3 +161,15 @@ describe('the plan view', () => {
     expect(await box.json('plan', 'show')).toMatchObject({ state: 'done', steps: [STEPS[1]] });
   });
 });
+
+test('a step does not allow what it forbids, and one that is ticked stays done through an edit', async () => {
+  const { box, server } = await setUp();
+  const steps = '1. Edit src/cart.js. Do not touch check.js\n2. Run `npm test`, and never run `git reset --hard`';
+  server.play({ text: steps });
+  await box.run(['plan', 'new', 'Round it']);
+  await box.run(['plan', 'edit', '--steps', `[x] ${steps}`]);
+  expect((await box.json('plan', 'show')).steps).toMatchObject([
+    { files: ['src/cart.js'], status: 'done' },
+    { commands: ['npm test'], status: 'pending' },
+  ]);
+});

@@ -1,5 +1,6 @@
 // The Run, Data and Web tools.
 
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import http from 'node:http';
@@ -242,4 +243,16 @@ describe('the web', () => {
     );
     expect(await allowed(box, 'web_search', { query: 'costly' })).toMatch(/credits are used up.*No credits/);
   });
+});
+
+test('unittest finds the tests of a folder that is no package, and none is not a pass', async () => {
+  const failing = 'import unittest\nclass T(unittest.TestCase):\n  def test_sum(self): self.assertEqual(1, 2)\n';
+  const box = createSandbox({ 'tests/test_sum.py': failing, 'empty/a.py': '' });
+  fs.mkdirSync(box.path('../bin'));
+  const python = execFileSync('python3', ['-c', 'import sys; print(sys.executable)'], { encoding: 'utf8' }).trim();
+  fs.symlinkSync(python, box.path('../bin/python3'));
+  box.env.PATH = box.path('../bin');
+  const run = async (args) => (await box.tool('run_tests', args, '--allow', 'run_tests')).stdout;
+  expect(await run({})).toContain('✗ test_sum');
+  expect(await run({ path: 'empty' })).toContain('found no tests');
 });

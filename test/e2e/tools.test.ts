@@ -61,6 +61,19 @@ describe('paths', () => {
       expect((await box.tool('read_file', { path })).stdout).toBe(CART);
     }
   });
+
+  test("do not lose so much that a change reaches another folder's file", async () => {
+    const box = createSandbox(SHOP);
+    await box.tool('delete_file', { path: '/nowhere/packages/old/check.js' }, ...EDITS);
+    expect(box.has('check.js')).toBe(true);
+  });
+
+  test('that end in a slash are folders', async () => {
+    const box = createSandbox(SHOP);
+    await box.tool('move_file', { path: 'check.js', destination: 'tests/' }, ...EDITS);
+    await box.tool('write_file', { path: 'docs/', content: 'x' }, ...EDITS);
+    expect([box.has('tests/check.js'), box.has('docs')]).toEqual([true, false]);
+  });
 });
 
 describe('writing', () => {

@@ -8,7 +8,7 @@ import { submitPlan } from '../plan/submit-plan.ts';
 import type { Scope, Tool, Workplace } from '../tools/tool.ts';
 import { CommandCheck } from './command-check.ts';
 import { pushIn } from './push-check.ts';
-import { COMMAND_TOOL, covers, formatRule, type Rule, startsWith } from './rules.ts';
+import { COMMAND_TOOL, covers, formatRule, type Rule, restrains, startsWith } from './rules.ts';
 
 export interface Question {
   kind: 'ask';
@@ -52,6 +52,7 @@ interface Call {
 }
 
 const ALLOW = { kind: 'allow' } as const;
+const PLAN_WAITS = 'Nothing is changed while a plan waits for the user, who can approve or cancel it: oaw plan show.';
 const PLANNING = 'Until a plan is approved, nothing can be changed or run. Put this in the plan.';
 
 /** Decides whether a call runs, is refused, or needs the user's word. One gate serves one conversation. */
@@ -94,7 +95,7 @@ export class Gate {
     const files = (scope.paths ?? []).map((path) => folder.resolve(path));
     const secret = files.find((file) => folder.isSecret(file));
     const isRead = tool.effect === 'read' || (!secret && (await tool.onlyReads?.(args, this.workplace)) === true);
-    if (!isRead && this.isPlanning) return { kind: 'deny', why: PLANNING };
+    if (!isRead && this.isPlanning) return { kind: 'deny', why: this.mode === 'plan' ? PLANNING : PLAN_WAITS };
     if (secret) return { kind: 'ask', reason: `${secret.name} may hold secrets`, secret: secret.name, isRead };
     const guarded = isRead ? undefined : files.find((file) => folder.isProtected(file));
     if (guarded) return { kind: 'ask', reason: `${guarded.name} belongs to Git or oaw` };
@@ -173,7 +174,7 @@ export class Gate {
   /** Allowing `use_tool` allows nothing behind it. */
   private rulesFor(names: string[], tool: Tool, isCommand: boolean): Rules {
     const saved = this.policy.saved();
-    const own = (rules: Rule[]) => rules.filter((rule) => names.some((name) => covers(rule, name)));
+    const own = (rules: Rule[]) => rules.filter((rule) => names.some((name) => restrains(rule, name)));
     const allow = own([...this.policy.allow, ...this.granted, ...saved.allow]);
     return {
       deny: own([...this.policy.deny, ...saved.deny]),

@@ -28,13 +28,28 @@ export function parseRule(text: string, tools: string[]): Rule {
   return { tool, prefix: words };
 }
 
-/** `SERVER__*` covers every tool of an MCP server. So do the forms that people copy from other agents, after `mcp__`. */
+/** For what a person has just typed. These forms would be kept, and then match nothing. */
+export function parseTypedRule(text: string, tools: string[]): Rule {
+  const rule = parseRule(text, tools);
+  if (rule.prefix?.[0]?.endsWith(',') || /\w\*$/.test(rule.prefix?.at(-1) ?? ''))
+    throw new UsageFailure(
+      `"${text}" would not work. A rule names whole words that start one command, as in ${COMMAND_TOOL}(rm).`,
+    );
+  return rule;
+}
+
+/** `SERVER__*` covers every tool of an MCP server. */
 export function covers({ tool }: Rule, name: string): boolean {
-  if (!name.includes('__')) return tool === name;
-  const wanted = tool.toLowerCase();
-  const server = /^(.+__)\*$/.exec(wanted)?.[1] ?? (/^mcp__(?!.*__)/.test(wanted) && `${wanted}__`);
-  const spellings = [name, `mcp__${name}`].map((one) => one.toLowerCase());
-  return spellings.some((one) => one === wanted || (server && one.startsWith(server)));
+  return tool === name || (tool.endsWith('__*') && name.startsWith(tool.slice(0, -1)));
+}
+
+/** A rule that holds an MCP tool back may be spelt as other agents do: in any case, and after `mcp__`. */
+export function restrains(rule: Rule, name: string): boolean {
+  if (!name.includes('__')) return covers(rule, name);
+  const tool = rule.tool.toLowerCase();
+  const bare = /^mcp__(.+)/.exec(tool)?.[1];
+  const forms = bare ? [tool, bare, `${bare}__*`] : [tool];
+  return tool === 'mcp__*' || forms.some((form) => covers({ tool: form }, name.toLowerCase()));
 }
 
 export function formatRule({ tool, prefix }: Rule): string {

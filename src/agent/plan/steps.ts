@@ -18,6 +18,7 @@ const NEW_FILE =
 const NOT_A_FILE = /^(node|next|vue|react|express)\.js$|^\/\//i;
 const USUAL_COMMAND =
   /^((npm|npx|pnpm|yarn|bun|node|python3?|pip|uv|cargo|go|make|mvn|gradle|dotnet|git|ruff|tsc) |pytest\b|\.\/)/;
+const PROHIBITION = /\b(do not|don['’]t|never|without)\b(?! forget)(`[^`\n]*`|[^.;\n]|\.(?=\S))*/gi;
 const MARKS: Record<Step['status'], string> = { pending: '[ ]', started: '[>]', done: '[x]' };
 
 /** Each of `given` is a step with its fields, or a sentence; one text may be the whole list. */
@@ -78,12 +79,14 @@ function fromProse(text: string, folder: ProjectFolder): Step {
     linesOf(block).map((line) => line.trim().replace(/^\$ /, '')),
   );
   const prose = text.replace(/```[\s\S]*?```/g, ' ');
-  const spans = [...prose.matchAll(/(\b(?:run|execute):? )?`([^`\n]+)`/gi)];
+  // What a step forbids must not be among what it may do unasked.
+  const wanted = prose.replace(PROHIBITION, ' ');
+  const spans = [...wanted.matchAll(/(\b(?:run|execute):? )?`([^`\n]+)`/gi)];
   const inline = spans.flatMap(([, verb, code = '']) =>
     USUAL_COMMAND.test(code) || (verb && code.includes(' ')) ? [code] : [],
   );
   // A file that a command names is run, not changed.
-  const rest = inline.reduce((left, command) => left.replace(`\`${command}\``, ''), prose);
+  const rest = inline.reduce((left, command) => left.replace(`\`${command}\``, ''), wanted);
   const words = (rest.match(FILE_LIKE) ?? [])
     .map((word) => word.replace(/\.+$/, ''))
     .filter((word) => word && !NOT_A_FILE.test(word));

@@ -6,6 +6,8 @@ export interface Setting {
   before: string;
   after: string;
   marked: boolean;
+  /** Its name is an everyday word, which any data may hold. */
+  isVague: boolean;
 }
 
 function anyOf(...patterns: string[]): RegExp {
@@ -56,7 +58,17 @@ const ANNOUNCEMENT = new RegExp(
   'i',
 );
 
-export function isMeant({ before, after, marked }: Setting): boolean {
+/** Leaves the decision to the user. */
+const OFFER = anyOf(
+  String.raw`\b((shall|should|may) I|(do|would) you (want|like))\b[^.\n]*\?`,
+  String.raw`\b(wait for|need|with|once I have) your (confirmation|approval|permission|go-ahead)\b`,
+);
+
+export function isEverydayWord(name: string): boolean {
+  return /^(run|exec|execute|delete|create|write|edit|replace|append|move|list|read|view|search)$/i.test(name);
+}
+
+export function isMeant({ before, after, marked, isVague }: Setting): boolean {
   const lead = lastSentence(before);
   const rest = after.trim().replaceAll('’', "'");
   const nextSentence = /^.*?(?:[.!?](?=\s)|\n|$)/.exec(rest.slice(0, 300))?.[0] ?? '';
@@ -65,10 +77,11 @@ export function isMeant({ before, after, marked }: Setting): boolean {
 
   if (isMidSentence || REFUSAL.test(lead) || REFUSAL.test(nextSentence) || AFTERWORD.test(nextSentence)) return false;
   if (ILLUSTRATION.test(lead) && (leadsIn || rest || !marked)) return false;
+  if (!marked && OFFER.test(`${before.trimEnd().split('\n').at(-1)}\n${rest.slice(0, 300)}`)) return false;
   if (INTENT.test(lead)) return true;
   if (marked) return !(leadsIn && rest && DESCRIPTION.test(lead));
   if (!lead) return !DESCRIPTION.test(nextSentence);
-  return !rest && !DESCRIPTION.test(lead);
+  return !rest && !isVague && !DESCRIPTION.test(lead);
 }
 
 /** Whether a reply ends by leading up to something that never comes. */

@@ -5,7 +5,7 @@ import type { Emit } from '../events.ts';
 import { CALL_FENCE, type CallFault, type CallGroup, LOOKAHEAD, opensCall, readCallGroup } from './call-group.ts';
 import { Cursor } from './cursor.ts';
 import { FRAMING, HARMONY_START, MARKER_STARTS } from './dialects.ts';
-import { isMeant } from './intent.ts';
+import { isEverydayWord, isMeant } from './intent.ts';
 
 const THINKING_TAGS: [open: string, close: string][] = [
   ['<think>', '</think>'],
@@ -149,11 +149,12 @@ export class ReplyReader {
     return true;
   }
 
-  /** The closing tag stands as a word in a sentence, or ends a pair that began in the middle of one. */
+  /** The closing tag stands as a word in a sentence, or in quotes, or ends a pair that began in the middle of its line. */
   private isMention(opener: string, closer: string): boolean {
-    if (/\S $/.test(this.line) && /[ .,]/.test(this.rest[closer.length] ?? '')) return true;
-    const opened = this.text.lastIndexOf(opener);
-    return opened > Math.max(0, this.text.lastIndexOf(closer)) && this.text[opened - 1] !== '\n';
+    const next = this.rest[closer.length] ?? '';
+    if ((/\S $/.test(this.line) && /[ .,]/.test(next)) || (/["']/.test(next) && this.line.endsWith(next))) return true;
+    const line = this.line.trim() ? this.text.slice(this.text.lastIndexOf('\n') + 1) : '';
+    return line.lastIndexOf(opener) > Math.max(0, line.lastIndexOf(closer));
   }
 
   private retractAsThinking(closer: string): boolean {
@@ -192,8 +193,9 @@ export class ReplyReader {
       : this.rest.slice(0, LOOKAHEAD).split(/["'([<>\s]/);
     // Unmarked, an unknown name is more likely data, unless the reply is nothing else.
     const isAllThereIs = !this.text && !after.trim() && /"arguments"/.test(this.rest);
-    if (!group.marked && !named.some(this.isTool) && !isAllThereIs) return false;
-    return isMeant({ before: this.text, after, marked: group.marked });
+    const tools = named.filter((name) => this.isTool(name) && !(group.fault && isEverydayWord(name)));
+    if (!group.marked && tools.length === 0 && !isAllThereIs) return false;
+    return isMeant({ before: this.text, after, marked: group.marked, isVague: tools.every(isEverydayWord) });
   }
 
   private canLookAhead(): boolean {

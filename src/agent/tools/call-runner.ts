@@ -1,5 +1,6 @@
 import type { Origin } from '../../services/checkpoints/change.ts';
 import { Failure, messageOf } from '../../services/errors.ts';
+import { repositoryOf } from '../../services/git/repository.ts';
 import { randomId } from '../../services/ids.ts';
 import { withoutHugeLines } from '../../services/text/diff.ts';
 import { linesOf, oneLine } from '../../services/text/wording.ts';
@@ -148,6 +149,12 @@ export class CallRunner {
     if (verdict.kind === 'deny') return this.denial(verdict.why);
     const isSame = (await call.tool.preview(call.args, context)).text === preview.text;
     return isSame ? this.carryOut(call, preview, context) : this.denial('The command changed after its preview.');
+  }
+
+  /** Only in a repository can a command be seen to have changed nothing. */
+  mayHaveChanged({ tool }: ResolvedCall, { ok, checkpoint, remembered }: ToolResultEvent): boolean {
+    if (checkpoint || !ok || remembered) return checkpoint !== undefined;
+    return tool?.effect === 'edit' || (tool?.effect === 'execute' && !repositoryOf(this.workplace.folder.root));
   }
 
   private async carryOut(

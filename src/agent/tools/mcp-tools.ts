@@ -104,7 +104,7 @@ function converted(given: Record<string, unknown>, { inputSchema }: McpTool): Re
 
 /** Reading has changed the last digits of such a number, which is likely the id of something else now. */
 function refuseRounded(field: string, value: unknown): unknown {
-  if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER)
+  if (typeof value === 'number' && /^-?\d+$/.test(String(value)) && !Number.isSafeInteger(value))
     throw new Failure(`The number in ${field} has too many digits to be sent exactly, so the call was not made.`);
   return value;
 }

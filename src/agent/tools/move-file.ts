@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as z from 'zod/mini';
 import { checkMove, moveEntry } from '../../services/files/file-operations.ts';
 import { existingFileEntry, removalOf, stampOf } from './file-state.ts';
@@ -12,7 +13,7 @@ export const moveFile = defineTool({
   effect: 'edit',
   cue: /\b(move|rename)\b( the)? (files?\b|\S+\.\w+)/i,
   schema,
-  reach: ({ path, destination }) => ({ paths: [path, destination] }),
+  reach: ({ path, destination }) => ({ paths: [path, targetOf(path, destination)] }),
   async preview(args, context) {
     const { from, to } = await plan(args, context);
     const basis = stampOf(from) + to.entry;
@@ -25,9 +26,14 @@ export const moveFile = defineTool({
   },
 });
 
+/** A destination that ends in a slash is a folder. */
+function targetOf(path: string, destination: string): string {
+  return /[\\/]$/.test(destination) ? destination + basename(path) : destination;
+}
+
 async function plan({ path, destination }: z.infer<typeof schema>, context: ToolContext) {
   const from = await existingFileEntry(path, context);
-  const to = context.folder.resolve(destination);
+  const to = context.folder.resolve(targetOf(path, destination));
   checkMove(from, to);
   return { from, to };
 }

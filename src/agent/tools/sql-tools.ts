@@ -56,7 +56,7 @@ const getDatabaseSchema = defineTool({
   preview: async ({ database }) => ({ title: `Read the schema of ${database}` }),
   async run({ database }, context) {
     const { rows } = await ask(database, { query: SCHEMA_QUERY, mode: 'read', maxCell: MAX_DEFINITION }, context);
-    const lines = rows.map(([sql = '']) => sql.replace(/\s*--.*/g, '').replace(/\s+/g, ' '));
+    const lines = rows.map(([sql = '']) => sql.replace(/('[^']*'|"[^"]*")|--.*/g, '$1').replace(/\s+/g, ' '));
     if (rows.length > MAX_ROWS) lines.push('[More are in sqlite_schema]');
     return { ok: true, output: fitted(lines, context.share).join('\n') || 'It has no tables.' };
   },

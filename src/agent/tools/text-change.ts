@@ -58,8 +58,13 @@ export function changingText<Args>(
   };
 }
 
-export function knowledgeOf(file: ProjectPath, { text }: TextFile, context: ToolContext): Knowledge {
-  return context.history.knowledgeOf(file.name, hashOf(text), linesOf(text).length);
+export function knowledgeOf(
+  file: ProjectPath,
+  { text }: TextFile,
+  context: ToolContext,
+  asOf?: 'its reply',
+): Knowledge {
+  return context.history.knowledgeOf(file.name, hashOf(text), linesOf(text).length, asOf);
 }
 
 /** Gives new text the line ending of the file that it goes into. */

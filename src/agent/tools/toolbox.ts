@@ -129,7 +129,7 @@ export class Toolbox {
       const field = String(issue.path[0]);
       problems.push(field in args ? `${field} has a wrong value` : `${field} is missing`);
     }
-    if (typeof args.path === 'string') args.path = mendPath(args.path, this.workplace.folder);
+    if (typeof args.path === 'string') args.path = mendPath(args.path, this.workplace.folder, tool?.effect === 'read');
     if (typeof args.destination === 'string') args.destination = mendEscapes(args.destination, this.workplace.folder);
     const resolved = { name: definition.name, arguments: args, valid: problems.length === 0, tool };
     if (!resolved.valid)

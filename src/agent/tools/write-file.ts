@@ -18,10 +18,12 @@ export const writeFile = defineTool({
   schema: z.object({ path: requiredText, content: z.string() }),
   reach: ({ path }) => ({ paths: [path] }),
   ...changingText(async ({ path, content }: { path: string; content: string }, context) => {
+    if (/[\\/]$/.test(path)) throw new Failure(`${path} names a folder. Give a file's path; its folders are made.`);
     const file = context.folder.resolve(path);
     const before = readTextIfPresent(file.real, file.name);
     const after = withEndingsOf(before, content);
-    const knowledge = before?.text.trim() && before.text !== after ? knowledgeOf(file, before, context) : 'whole';
+    const knowledge =
+      before?.text.trim() && before.text !== after ? knowledgeOf(file, before, context, 'its reply') : 'whole';
     if (knowledge !== 'whole') throw new Failure(`Refused: ${file.name} ${REFUSALS[knowledge]}, or use edit_file.`);
     return { file, before, after, whole: true };
   }),

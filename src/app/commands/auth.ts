@@ -62,6 +62,7 @@ export async function removeCredential(options: Options): Promise<void> {
   const kept = credentials.store.find(url);
   if (!kept) throw new Failure(`No key is kept for ${endpointOf(url)}.`);
   await credentials.store.remove(kept);
+  printError(`Removed the ${kept.kind} for ${kept.endpoint}.`);
 }
 
 async function askMasked(prompt: string): Promise<string> {

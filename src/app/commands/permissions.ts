@@ -1,5 +1,5 @@
 // `oaw permissions` and `oaw trust`.
-import { formatRule, parseRule } from '../../agent/approvals/rules.ts';
+import { formatRule, parseTypedRule } from '../../agent/approvals/rules.ts';
 import { TOOL_NAMES } from '../../agent/tools/toolbox.ts';
 import { Failure, messageOf } from '../../services/errors.ts';
 import { configsInProject } from '../../services/mcp/config.ts';
@@ -30,12 +30,12 @@ export function setRule(
   const scope = own.project ? 'project' : 'global';
   // A rule that was written wrongly by hand can still be removed.
   if (!action && permissions.set(typed, undefined, scope)) return;
-  const isChanged = permissions.set(formatRule(parseRule(typed, TOOL_NAMES)), action, scope);
+  const isChanged = permissions.set(formatRule(parseTypedRule(typed, TOOL_NAMES)), action, scope);
   if (!action && !isChanged) throw new Failure(`There is no ${scope} rule ${typed}.`);
 }
 
 export function checkRules(rules: string[]): void {
-  for (const rule of rules) parseRule(rule, TOOL_NAMES);
+  for (const rule of rules) parseTypedRule(rule, TOOL_NAMES);
 }
 
 export async function showTrust(own: { yes?: boolean; forget?: boolean }, { directory, json }: Options): Promise<void> {

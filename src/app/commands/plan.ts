@@ -77,15 +77,20 @@ export async function editPlan(
 function writtenSteps(text: string, folder: ProjectFolder): Step[] {
   try {
     const parsed = /^\s*(\{|\[\s*["{\]])/.test(text) ? JSON.parse(text.trim()) : undefined;
-    const steps = parsed
-      ? stepsFrom([parsed.steps ?? parsed].flat(), folder)
-      : numberedSteps(text.replace(/^\[.\] /gm, ''), folder);
+    const steps = parsed ? stepsFrom([parsed.steps ?? parsed].flat(), folder) : markedSteps(text, folder);
     if (steps.length === 0)
       throw new Failure('Give them as JSON or as a numbered list, on standard input or with --steps.');
     return steps;
   } catch (error) {
     throw new UsageFailure(`The steps cannot be read. ${messageOf(error)}`);
   }
+}
+
+/** A numbered list, as `show` prints it: a step that is ticked stays done. */
+function markedSteps(text: string, folder: ProjectFolder): Step[] {
+  const read = (part: string) => numberedSteps(part.replace(/^\[.\] /gm, ''), folder);
+  const done = new Set(text.match(/^\[x\] .*/gm)?.map((line) => read(line)[0]?.title));
+  return read(text).map((step) => (done.has(step.title) ? { ...step, status: 'done' } : step));
 }
 
 function reordered(steps: Step[], order: string | undefined): Step[] {

@@ -3,13 +3,23 @@ import { findMatches, type Range } from './find-match.ts';
 import { nearestLines } from './nearest-lines.ts';
 import { replaceRange } from './replace-range.ts';
 
-const LINE_NUMBER = /^ *\d+(?:\t|[:|→] ?| \| ?|$)/;
-const SPACED_LINE_NUMBER = /^ *\d+(?: |$)/;
+/** Each way of setting a line's number apart. A number that new_text sets apart in another way is its own. */
+const LINE_NUMBERS = ['\t', ': ?', ' ?\\| ?', '→ ?', ' '].map((separator) => new RegExp(`^ *\\d+(?:${separator}|$)`));
+
+interface Reading {
+  wanted: string;
+  replacement: string;
+  isNumbered?: boolean;
+}
 
 /** Replaces the one place that `oldText` matches. Throws a `Failure` that helps the model try again. */
 export function applyEdit(text: string, oldText: string, newText: string): string {
-  for (const [wanted, replacement] of readings(oldText, newText)) {
-    const { ranges, loose } = findMatches(text, wanted);
+  for (const { wanted, replacement, isNumbered } of readings(oldText, newText)) {
+    const { ranges: all, loose } = findMatches(text, wanted);
+    // Where the file's own line starts with a number, old_text had that one wrong.
+    const ranges = all.filter(
+      ({ start }) => !isNumbered || !/\d/.test(text.slice(text.lastIndexOf('\n', start) + 1, start)),
+    );
     const [range, another] = ranges;
     if (another) throw new Failure(ambiguity(text, ranges));
     if (range) return replaceRange(text, range, { wanted, replacement, loose });
@@ -20,18 +30,19 @@ export function applyEdit(text: string, oldText: string, newText: string): strin
 }
 
 /** The edit as written, then without what a model may have added by mistake. */
-function* readings(oldText: string, newText: string): Iterable<[string, string]> {
-  yield [oldText, newText];
-  for (const number of [LINE_NUMBER, SPACED_LINE_NUMBER]) {
+function* readings(oldText: string, newText: string): Iterable<Reading> {
+  yield { wanted: oldText, replacement: newText };
+  for (const number of LINE_NUMBERS) {
     const lines = oldText.split(/\r?\n/).filter((line) => line.trim());
     const bare = withoutNumbers(oldText, number);
     if (!lines.every((line) => number.test(line)) || !bare.trim()) continue;
     // Lines that the model inserted may have no number, so the first one decides.
-    yield [bare, number.test(newText.trimStart().split(/\r?\n/)[0] ?? '') ? withoutNumbers(newText, number) : newText];
+    const hasNumbers = number.test(newText.trimStart().split(/\r?\n/)[0] ?? '');
+    yield { wanted: bare, replacement: hasNumbers ? withoutNumbers(newText, number) : newText, isNumbered: true };
   }
   // Escaped twice on the way through JSON.
   if (oldText.includes('\\n') && !oldText.includes('\n') && !newText.includes('\n')) {
-    yield [unescaped(oldText), unescaped(newText)];
+    yield { wanted: unescaped(oldText), replacement: unescaped(newText) };
   }
 }
 

@@ -19,9 +19,18 @@ export function findMatches(text: string, wanted: string): Matches {
   const plain = wanted.replaceAll('\r\n', '\n');
   // In a file of mixed endings, the same lines may stand twice with different ones.
   const exact = text.includes('\r\n') ? findIgnoring(/\r(?=\n)/g, text, plain) : findAll(text, plain);
-  if (exact.length) return { ranges: exact.map((range) => keepingCrLf(text, range)), loose: false };
+  const [only, another] = exact;
+  if (another || (only && !isAccident(text, only)))
+    return { ranges: exact.map((range) => keepingCrLf(text, range)), loose: false };
   const lines = findLines(text, wanted);
   return { ranges: lines.length ? lines : findRewrapped(text, wanted), loose: true };
+}
+
+/** As `retries = 3` in `max_retries = 30`. A lone word may be meant as a part of a longer one, but not a number. */
+function isAccident(text: string, { start, end }: Range): boolean {
+  const inside = /^[a-z_]\w*$/i.test(text.slice(start, end)) ? /\d\d/ : /\d\d|[a-z_]{2}/i;
+  const splits = (at: number) => at > 0 && inside.test(text.slice(at - 1, at + 1)) && text[at - 2] !== '\\';
+  return splits(start) || splits(end);
 }
 
 function findAll(text: string, wanted: string): Range[] {

@@ -24,12 +24,15 @@ export function findOmission(file: string, before: string, after: string): strin
   const added = lines.filter((line) => line.length < MAX_COMMENT && !old.has(line));
   const copiedNote = added.find(hasRemovalNote);
   if (copiedNote || !before.trim()) return copiedNote;
+  const kept = new Set(lines);
+  const losesLines = [...old].some((line) => line && !kept.has(line));
   // In Markdown these start headings and list items.
   const isProse = (line: string) => /\.(md|markdown)$/i.test(file) && /^[#*]/.test(line);
   return added.find((line) => {
     const trailing = /\s(?:\/\/|\/\*|#)\s*(.*)$/.exec(line);
     const words = (COMMENT.exec(line) ?? BRACKETED_NOTE.exec(line) ?? trailing)?.[1];
-    const isSpread = /^[([]?\.\.\.\w+\W*$/.test(line);
+    const isSpread = /^[([]?\.\.\.\w+(\W*$|[.,([?]\s*[\w.'"])/.test(line) && !line.endsWith('...');
+    if (!losesLines && !/\.\.\.|…/.test(line)) return false;
     return words !== undefined && !isSpread && !isProse(line) && PHRASES.some((phrase) => phrase.test(words));
   });
 }

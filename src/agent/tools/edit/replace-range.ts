@@ -26,7 +26,8 @@ export function replaceRange(text: string, match: Range, edit: Edit): string {
   const literal = edit.replacement.split(/\r?\n/);
   const body = trimmedRange(text, match);
   const lead = text.slice(lineStart(body.start), body.start);
-  if (!edit.loose && !needsIndenting(edit, lead, indentUnit(fileLines))) return splice(text, match, literal);
+  if (!edit.loose && !needsIndenting(edit, lead, text, indentUnit(fileLines)))
+    return splice(text, match, dropsLineEnd(edit, lead) ? [...literal, ''] : literal);
 
   // From here the edit is one of whole lines: the blank lines that old_text starts and ends with are set aside.
   const wanted = edit.wanted.split(/\r?\n/);
@@ -55,19 +56,39 @@ function trimmedRange(text: string, { start, end }: Range): Range {
 }
 
 /** An exact match usually shows that the model knows the indentation; these are the cases where it does not. */
-function needsIndenting({ wanted, replacement }: Edit, lead: string, fileUnit?: string): boolean {
+function needsIndenting(edit: Edit, lead: string, text: string, fileUnit?: string): boolean {
+  const { wanted, replacement } = edit;
   const [first = '', ...rest] = replacement.split(/\r?\n/);
-  const usesTabs = (text: string) => /^\t/m.test(text);
-  const wrongKind = fileUnit === '\t' ? /^ {2,}[^ *]/m.test(replacement) && !/^ /m.test(wanted) : usesTabs(replacement);
-  if (fileUnit && wrongKind && (fileUnit === '\t' || !usesTabs(wanted))) return true;
+  if (fileUnit && isOfWrongKind(edit, text, fileUnit)) return true;
 
   // The rest concern an old_text that starts without all of its line's indentation.
   if (lead.trim() || /^\r?\n/.test(wanted) || widthOf(wanted) >= widthOf(lead)) return false;
-  if (widthOf(first) === widthOf(lead)) return true;
+  if (widthOf(first) === widthOf(lead) || (replacement === '' && wanted.endsWith('\n'))) return true;
   const [second] = rest;
   if (wanted.trim().includes('\n') || !second?.trim()) return false;
   if (OPENS_BLOCK.test(first)) return widthOf(second) <= widthOf(lead);
   return widthOf(second) === widthOf(first) && widthOf(second) < widthOf(lead) && !CONTINUES_OUTER_BLOCK.test(second);
+}
+
+/** Tabs for spaces, or spaces for tabs. A Makefile has both, and so has a raw string in Go. */
+function isOfWrongKind({ wanted, replacement }: Edit, text: string, fileUnit: string): boolean {
+  const usesTabs = (lines: string) => /^\t/m.test(lines);
+  const unindented = (lines: string) => lines.replace(/^[ \t]+/gm, '');
+  if (unindented(wanted) === unindented(replacement)) return false;
+  if (fileUnit !== '\t') return usesTabs(replacement) && !usesTabs(text);
+  const isOnPurpose = usesTabs(replacement) || /^ /m.test(wanted) || /^[^`\n]*`[^`\n]*$/m.test(replacement);
+  return !isOnPurpose && /^ {2,}[^ *]/m.test(replacement);
+}
+
+/** Whole lines are replaced, and the next would join the last. That is meant only if it is all that the edit does. */
+function dropsLineEnd({ wanted, replacement }: Edit, lead: string): boolean {
+  const isWholeLines = !lead.trim() && wanted.endsWith('\n');
+  return (
+    isWholeLines &&
+    replacement.trim() !== '' &&
+    !/\n[ \t]*$/.test(replacement) &&
+    replacement.trimEnd() !== wanted.trimEnd()
+  );
 }
 
 function withoutMargins(lines: string[], wanted: string[]): string[] {

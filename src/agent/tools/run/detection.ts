@@ -44,6 +44,16 @@ class ProjectFiles {
     return found ? [found] : undefined;
   }
 
+  /** By itself, unittest looks only in packages. */
+  unittestArguments([only]: string[]): string[] {
+    const target = only ?? this.names.find((name) => /^tests?$/.test(name));
+    const isThere = (name: string) => fs.existsSync(path.join(this.root, target ?? '', name));
+    const isFolder = target && fs.statSync(path.join(this.root, target), { throwIfNoEntry: false })?.isDirectory();
+    if (!isFolder) return only ? [only] : [];
+    if (!isThere('__init__.py')) return ['discover', '-s', target];
+    return only ? ['discover', '-s', only, '-t', '.'] : [];
+  }
+
   get isPython(): boolean {
     const folders = this.names.filter(
       (name) =>
@@ -74,7 +84,8 @@ const TESTS: Detector[] = [
     !project.has(/^(pytest\.ini|conftest\.py)$/) && [pythonFor(project.root) ?? 'python', 'manage.py', 'test'],
   (project, only) => project.isPython && withArguments(project.program('pytest'), '-q', '--tb=short', ...only),
   (project) => project.mentions('Makefile', /^test\s*:/m) && ['make', 'test'],
-  (project, only) => project.isPython && [pythonFor(project.root) ?? 'python', '-m', 'unittest', ...only],
+  (project, only) =>
+    project.isPython && [pythonFor(project.root) ?? 'python', '-m', 'unittest', ...project.unittestArguments(only)],
   (project) => project.has(/^Rakefile$/) && ['rake', 'test'],
 ];
 

@@ -1,4 +1,4 @@
-import { formatRule, parseRule } from '../../../agent/approvals/rules.ts';
+import { formatRule, parseTypedRule } from '../../../agent/approvals/rules.ts';
 import { TOOL_NAMES } from '../../../agent/tools/toolbox.ts';
 import { ACTIONS, type Action, type Permissions, type SavedRule } from '../../../services/settings/permissions.ts';
 import type { Scope } from '../../../services/settings/settings.ts';
@@ -33,7 +33,7 @@ export async function editPermissions(display: Display, permissions: Permissions
         { name: 'scope', label: 'Where', initial: old.scope, choices: ['project', 'global'] },
       ],
       accept({ rule: typed = '', action, scope }) {
-        const rule = action === REMOVE ? undefined : formatRule(parseRule(typed, TOOL_NAMES));
+        const rule = action === REMOVE ? undefined : formatRule(parseTypedRule(typed, TOOL_NAMES));
         if (rule) permissions.set(rule, action as Action, scope as Scope);
         if (rule !== old.rule || scope !== old.scope) permissions.set(old.rule, undefined, old.scope);
       },

@@ -192,6 +192,21 @@ describe('saving', () => {
     await (await openScreen(box, [], WIDE)).see('mine one');
   });
 
+  test('two oaws that keep work in one file both get theirs back', async () => {
+    const { box, screen } = await editing('a.txt', 'one\n');
+    const second = await openScreen(box, ['a.txt'], WIDE);
+    await second.see('━ [a.txt]');
+    for (const [one, text] of [
+      [second, 'second '],
+      [screen, 'first '],
+    ]) {
+      await one.press(text, KEYS.ctrl('q'), 'k');
+      await one.exited;
+    }
+    const next = await openScreen(box, [], WIDE);
+    await next.see(/first one.*restored: a.txt, other-version\/a.txt/s);
+  });
+
   test('unsaved work is marked for the model, and follows a file that the agent moves', async () => {
     const { box, server, screen } = await editing('a.txt', 'one\n', { settings: { permissionMode: 'acceptEdits' } });
     await screen.press('mine ', KEYS.alt('5'));

@@ -413,6 +413,16 @@ describe('a command', () => {
     expect([box.read('r.txt'), box.read('a.txt'), box.has('b.txt')]).toEqual(['R', 'A', false]);
   });
 
+  test('that moved such a file in and added to it is not undone unasked either', async () => {
+    const { box, command, revert } = recording({ '.gitignore': '*.log\n', 'a.log': 'A' }, { git: true });
+    await until(() => Date.now() - fs.statSync(box.path('a.log')).mtimeMs > 50);
+    await command(() => {
+      fs.renameSync(box.path('a.log'), box.path('a.txt'));
+      fs.appendFileSync(box.path('a.txt'), 'B');
+    });
+    expect(await revert()).toEqual(['a.txt']);
+  });
+
   test('that made a folder of a file is undone and redone, unless the folder has gained a file', async () => {
     const { box, command, revert } = recording({ x: 'X' }, { git: true });
     await command(() => {

@@ -110,6 +110,7 @@ test('grep finds Latin-1 letters and reads a file named -, and a name is found i
   const decomposed = 'café.txt'.normalize('NFD');
   const { box } = await setUp({ 'old.txt': Buffer.from('résumé\n', 'latin1'), '-': 'résumé\n', [decomposed]: 'a\n' });
   expect((await box.tool('grep', { pattern: 'résumé' })).stdout).toBe('-:1:résumé\nold.txt:1:résumé\n');
+  expect((await box.tool('grep', { pattern: '©' })).stdout).toBe('No matches.\n');
   expect((await box.tool('grep', { pattern: 'sum', path: '-' })).stdout).toBe('-:1:résumé\n');
   await box.tool('append_file', { path: 'café.txt', content: 'b\n' }, '--allow', 'append_file');
   expect(box.read(decomposed)).toBe('a\nb\n');

@@ -5,7 +5,6 @@ import { Failure } from '../../services/errors.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import type { Subject } from '../../services/index/views/view.ts';
 import type { Model } from '../../services/models/types.ts';
-import type { PermissionMode } from '../../services/settings/schema.ts';
 import { GitCommands } from '../git/git-commands.ts';
 import { GitPane } from '../git/git-pane.ts';
 import { chatHandlers } from './chat/chat-commands.ts';
@@ -81,7 +80,6 @@ export class ProjectSpace {
   private readonly shell: ShellPane;
   private readonly tree: FileTree;
   private remembered: Remembered;
-  private modeSetting: PermissionMode;
 
   constructor(
     readonly project: OpenedProject,
@@ -91,7 +89,6 @@ export class ProjectSpace {
     const { display } = host;
     const { settings, state, conversations } = project;
     this.remembered = state.get(STATE_KEY) ?? {};
-    this.modeSetting = settings.get('permissionMode');
     this.layout = new Layout(settings.get('layout'), structuredClone(this.remembered.layout), () => display.relayout());
     this.files = new ProjectFiles(project.folder, project.index, project.checkpoints, display.invalidate);
     this.indexing = new Indexing(project.index, settings, display.invalidate, (...notice) =>
@@ -193,17 +190,9 @@ export class ProjectSpace {
     settings.reload();
     this.project.reconfigure();
     if (key === 'profile' && chooser.profile) chooser.profiles.require(chooser.profile);
-    this.followModeSetting();
     this.layout.arrangement = settings.get('layout');
     this.chats.pane.transcript.forgetDrawings();
     if (key !== undefined && OF_CONNECTION.test(key)) void this.connection.connect();
-  }
-
-  /** New conversations take their mode from the one on screen. */
-  private followModeSetting(): void {
-    const mode = this.project.settings.get('permissionMode');
-    if (mode !== this.modeSetting) this.host.attempt(() => this.chats.session.conversation.setMode(mode));
-    this.modeSetting = mode;
   }
 
   private createGraph(): GraphPane {

@@ -101,6 +101,10 @@ export class Spaces {
   settingChanged(key?: string): void {
     for (const space of this.all) space.settingChanged(key);
     this.applySettings();
+    const { project, chats } = this.current;
+    // New conversations take their mode from the one on screen.
+    if (key === 'permissionMode')
+      this.host.attempt(() => chats.session.conversation.setMode(project.settings.get(key)));
   }
 
   private checkIdle(id: string): void {

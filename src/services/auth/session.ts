@@ -28,12 +28,7 @@ export class Session {
     // A refresh token may work only once, and another oaw may have used it.
     this.known = await exclusively(`${this.store.file}.lock`, new AbortController().signal, async () => {
       const stored = await this.read();
-      if (isGood(stored)) return stored;
-      return this.renew(stored).catch((error) => {
-        if (stored.accessToken === refused) throw error;
-        // It is renewed early, so it may still serve.
-        return stored;
-      });
+      return isGood(stored) ? stored : this.renew(stored, stored.accessToken === refused);
     });
     return this.known.accessToken;
   }
@@ -42,10 +37,17 @@ export class Session {
     return JSON.parse(await this.store.read(this.endpoint));
   }
 
-  private async renew(old: SignIn): Promise<SignIn> {
-    const renewed = await (await import('./oauth.ts')).refresh(old);
+  private async renew(old: SignIn, wasRefused: boolean): Promise<SignIn> {
+    const renewed = await (await import('./oauth.ts')).refresh(old).catch((error) => {
+      if (wasRefused) throw error;
+      // The issuer cannot be asked. A token is renewed early, so it may still serve.
+      return old;
+    });
+    if (renewed === old) return old;
     if (!renewed) {
-      const command = old.command ?? 'oaw auth sign-in';
+      const command =
+        old.command ??
+        `oaw auth sign-in --issuer ${old.issuer} --client-id ${old.clientId} --base-url ${this.endpoint}`;
       throw new Failure(`Your sign-in for ${this.endpoint} has ended. Sign in again with: ${command}`);
     }
     await this.store.write(this.endpoint, 'sign-in', JSON.stringify(renewed));

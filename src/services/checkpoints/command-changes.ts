@@ -1,5 +1,4 @@
 // Works out what a command did, by comparing the work tree with its snapshot.
-import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../errors.ts';
 import { foldersAbove, joined } from '../files/paths.ts';
@@ -112,17 +111,20 @@ export function storeChanges(
       if (!foreign.has(name)) uncovered.push({ path: name, reason: messageOf(error) });
     }
   }
-  const restorable = new Set(changes.map(({ before }) => before?.id));
-  for (const change of changes.filter(({ after }) => after && !restorable.has(after.id))) {
-    if (wasMovedIn(files.stat(change.path), startedAt)) change.isOnlyCopy = true;
-  }
+  markOnlyCopies(changes, files, startedAt - CLOCK_LAG_MS);
   return { changes, uncovered };
 }
 
-/** It is new at its path, yet was neither made nor written by the command. */
-function wasMovedIn(stats: Stats | undefined, startedAt: number): boolean {
-  if (!stats?.birthtimeMs || stats.nlink > 1) return false;
-  return Math.max(stats.birthtimeMs, stats.mtimeMs) < startedAt - CLOCK_LAG_MS;
+/** A file that is older than the command, yet new at its path, was moved there. It matters unless undo puts it back. */
+function markOnlyCopies(changes: Change[], files: WorkFiles, start: number): void {
+  const restorable = new Set(changes.map(({ before }) => before?.id));
+  const hasDeletions = changes.some(({ after }) => !after);
+  for (const change of changes.filter(({ after }) => after && !restorable.has(after.id))) {
+    const stats = files.stat(change.path);
+    if (!stats?.birthtimeMs || stats.birthtimeMs >= start || stats.nlink > 1) continue;
+    // One that was written too may have been changed where it stood, or be one of those that were deleted.
+    if (stats.mtimeMs < start || (!change.before && !hasDeletions)) change.isOnlyCopy = true;
+  }
 }
 
 function foreignSteps(others: Checkpoint[]): Map<string, Pick<Change, 'before' | 'after'>[]> {

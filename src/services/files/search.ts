@@ -1,9 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import { Failure } from '../errors.ts';
 import { runProgram } from '../processes/run.ts';
 import { SKIPPED_FOLDERS } from './ignore-rules.ts';
 import type { ProjectFolder, ProjectPath } from './project-folder.ts';
 import { ripgrepPath } from './ripgrep.ts';
+import { MAX_TEXT_BYTES } from './text-file.ts';
 
 export interface Match {
   file: string;
@@ -63,11 +65,17 @@ export async function searchText(
   const complete = results.every((result) => result.complete);
   const [usual = [], inLatin1 = []] = results.map(({ output }) => matchesIn(output));
   const known = new Set(inLatin1.length ? usual.map(({ file, line }) => `${file}:${line}`) : []);
-  const matches = [...usual, ...inLatin1.filter(({ file, line }) => !known.has(`${file}:${line}`))];
+  const more = inLatin1.filter(({ file, line }) => !known.has(`${file}:${line}`));
+  const older = new Set([...new Set(more.map(({ file }) => file))].filter((file) => isLatin1(folder.resolve(file))));
+  const matches = [...usual, ...more.filter(({ file }) => older.has(file))];
   const files = [...new Set(matches.map((match) => match.file))];
   const secrets = new Set(files.filter((file) => file !== under.name && folder.isSecret(folder.resolve(file))));
   const items = matches.filter((match) => !secrets.has(match.file));
   return { items: items.sort((a, b) => Number(a.file > b.file) - Number(a.file < b.file)), complete };
+}
+
+function isLatin1({ real }: ProjectPath): boolean {
+  return fs.statSync(real).size <= MAX_TEXT_BYTES && !isUtf8(fs.readFileSync(real));
 }
 
 function matchesIn(output: string): Match[] {

@@ -61,7 +61,7 @@ export function isAtOrUnder(url: string, endpoint: string): boolean {
   return `${shownUrl(url)}/`.startsWith(`${endpoint}/`);
 }
 
-/** As it was typed, but for a password, or a key in its query. */
+/** As it was typed, but for who signs in, or a key in its query. */
 export function maskedAddress(address: string): string {
-  return address.replace(/(:\/\/[^/:]*:)[^/]*@/, '$1…@').replace(/((?:key|token|secret|sig)=)[^&]*/gi, '$1…');
+  return address.replace(/^(\w+:\/\/)?[^/?]*@/, '$1…@').replace(/((?:key|token|secret|password|sig)=)[^&]*/gi, '$1…');
 }

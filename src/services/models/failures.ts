@@ -44,7 +44,8 @@ const NO_TOOLS = /does not support tools|enable-auto-tool-choice|requires --jinj
 const BAD_CALL =
   /(error parsing|failed to parse) tool call|XML syntax error|tool ['"].*['"] not found|tool_use_failed/i;
 const NO_MODEL = /model\b.*(not found|does not exist)|model_not_found|^model: .* not_found_error|DeploymentNotFound/i;
-const BAD_IMAGE = /\bimages?(\b|_url)|multimodal/i;
+const IMAGE = /\bimages?(\b|_url)|multimodal/i;
+const UNREADABLE_IMAGE = /image: unknown format|(invalid|decode|load|process) image|image input is not supported/i;
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|ETIMEDOUT|EAI_AGAIN)$/;
 const UNTRUSTED = /CERT|UNABLE_TO_VERIFY|UNABLE_TO_GET_ISSUER/;
 
@@ -95,7 +96,7 @@ export function explainFailure(thrown: unknown, server: ModelServer, model = '')
       `The model ${model} was not found on ${where}. ${advice} one from \`oaw models\`.`,
     );
   }
-  if (status === 413 || BAD_IMAGE.test(said))
+  if (status === 413 || (status >= 500 ? UNREADABLE_IMAGE : IMAGE).test(said))
     return new ModelFailure('bad-image', `The request was refused by ${where}: ${said || 'it is too large'}.`);
   if (/^(ECONNRESET|EPIPE)$/.test(code) || said === CUT_SHORT || said.startsWith('Did not receive done')) {
     return new ModelFailure(

@@ -6,7 +6,7 @@ import { realFolder, typedPath } from '../files/paths.ts';
 import { Audit } from '../memory/audit.ts';
 import { type Folders, projectFolders } from '../settings/folders.ts';
 import { readJsonObject, writeJsonObject } from '../settings/json-file.ts';
-import { Settings } from '../settings/settings.ts';
+import { readSettingsFile, Settings } from '../settings/settings.ts';
 import { ConversationStore } from '../store/conversations.ts';
 import type { Database } from '../store/database.ts';
 import { folderNoteOf, noteFolder } from '../store/project-notes.ts';
@@ -97,10 +97,12 @@ export class Projects {
   /** The other's settings and checkpoints are those of the folder as it is now, so they win. */
   private takeFiles(project: Project, other: Project): void {
     const [ours, theirs] = [projectFolders(this.folders, project.id).data, projectFolders(this.folders, other.id).data];
-    const merged = ['settings.json', 'trust.json'].map((name) => {
-      const file = path.join(ours, name);
-      return [file, { ...readJsonObject(file), ...readJsonObject(path.join(theirs, name)) }] as const;
-    });
+    const merged = Object.entries({ 'settings.json': readSettingsFile, 'trust.json': readJsonObject }).map(
+      ([name, read]) => {
+        const file = path.join(ours, name);
+        return [file, { ...read(file), ...read(path.join(theirs, name)) }] as const;
+      },
+    );
     for (const [file, values] of merged) writeJsonObject(file, values);
     const [old, newer] = [path.join(ours, 'checkpoints.git'), path.join(theirs, 'checkpoints.git')];
     if (fs.existsSync(newer)) {

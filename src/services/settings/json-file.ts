@@ -20,13 +20,16 @@ export function readJsonObject(file: string): Record<string, unknown> {
     );
   }
   if (!isRecord(parsed)) throw new Failure(`${file} must hold one JSON object.`);
+  return parsed;
+}
+
+/** Parsing keeps only the last of two, and the next write would lose the other for good. */
+export function refuseRepeatedKeys(file: string): void {
   const seen = new Set<string>();
-  for (const { key, line } of keysIn(text)) {
-    // Parsing keeps only the last, and the next write would lose the other for good.
+  for (const { key, line } of keysIn(readTextIfPresent(file)?.text ?? '')) {
     if (seen.has(key)) throw new Failure(`In ${file}, line ${line}: ${key} is given twice. Keep one.`);
     seen.add(key);
   }
-  return parsed;
 }
 
 export function writeJsonObject(file: string, value: Record<string, unknown>, mode?: number): void {

@@ -32,7 +32,7 @@ const KEY_NAME = new RegExp(`^(none|(?!ctrl\\+[him[]$)(ctrl\\+)?(alt\\+)?(shift\
 
 const text = { type: z.string().check(z.minLength(1)), takes: 'text' };
 /** People write a port or a switch without quotes. */
-const word = z.union([z.string(), z.number(), z.boolean()]);
+const word = z.union([z.string(), z.int(), z.boolean()]);
 const secret = { type: word, takes: 'text', isSecret: true };
 const list = { type: z.array(text.type), takes: 'a JSON list of texts' };
 const toggle = { type: z.boolean(), takes: 'true or false', choices: ['true', 'false'] };

@@ -5,7 +5,7 @@ import { maskedAddress } from '../http/address.ts';
 import { isRecord } from '../records.ts';
 import { whileLocked } from '../store/lock.ts';
 import { type Folders, projectFolders } from './folders.ts';
-import { mistakeAt, readJsonObject, writeJsonObject } from './json-file.ts';
+import { mistakeAt, readJsonObject, refuseRepeatedKeys, writeJsonObject } from './json-file.ts';
 import {
   findSetting,
   MODEL_SETTINGS,
@@ -97,7 +97,7 @@ export class Settings {
   /** Writes one value; `undefined` removes it. A file with a mistake is left alone, unless this key is one. */
   set(key: string, value: unknown, scope: Scope): void {
     this.changing(scope, (file) => {
-      const stored = flatten(readJsonObject(file));
+      const stored = readSettingsFile(file);
       if (value !== undefined || !(key in stored)) requireSetting(key);
       const { values, mistakes } = checked(stored);
       if (!mistakes.has(key)) throwFirst(file, mistakes);
@@ -180,9 +180,16 @@ function parsedList(typed: string): unknown {
   }
 }
 
+/** With dotted keys, and unchecked values. */
+export function readSettingsFile(file: string): Values {
+  const stored = readJsonObject(file);
+  refuseRepeatedKeys(file);
+  return flatten(stored);
+}
+
 function load(file?: string): Values {
   if (!file) return {};
-  const { values, mistakes } = checked(flatten(readJsonObject(file)));
+  const { values, mistakes } = checked(readSettingsFile(file));
   throwFirst(file, mistakes);
   return values;
 }

@@ -2,6 +2,11 @@ import { codeOf, Failure } from '../errors.ts';
 import type { Database } from './database.ts';
 import { parseStored } from './stored-json.ts';
 
+/** This and a file's name is the key of its unsaved work. */
+export const UNSAVED = 'unsaved:';
+/** A second version comes back as a file of a folder that does not exist. */
+export const OTHER_UNSAVED = `${UNSAVED}other-version/`;
+
 /** What the workspace keeps for a project between runs, such as its layout and unsaved work. */
 export class ProjectState {
   constructor(

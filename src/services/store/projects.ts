@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { randomId } from '../ids.ts';
 import type { Database } from './database.ts';
+import { OTHER_UNSAVED, UNSAVED } from './project-state.ts';
 import { Sql } from './sql.ts';
 
 export interface Project {
@@ -87,6 +88,8 @@ export class ProjectRegistry {
     const statements = [
       // What a scan found is found again.
       "DELETE FROM memories WHERE project_id = @other AND kind = 'scanned'",
+      `UPDATE OR REPLACE project_state SET key = '${OTHER_UNSAVED}' || substr(key, ${UNSAVED.length + 1})
+       WHERE project_id = @id AND key LIKE '${UNSAVED}%' AND key IN (SELECT key FROM project_state WHERE project_id = @other)`,
       ...[...HISTORY, 'project_state'].map(
         (table) => `UPDATE OR REPLACE ${table} SET project_id = @id WHERE project_id = @other`,
       ),

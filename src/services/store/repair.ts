@@ -7,7 +7,7 @@ import { type Database, openSqlite } from './database.ts';
 import { whileLocked } from './lock.ts';
 import { MIGRATIONS } from './migrations.ts';
 import { registerNoted } from './project-notes.ts';
-import { copyReadable, dropFragments, tablesWithJson } from './salvage.ts';
+import { copyReadable, dropFragments, garbledRows } from './salvage.ts';
 
 /** Gives a report, or nothing when the database is sound. */
 export function repairDatabase(file: string): string | undefined {
@@ -19,9 +19,7 @@ export function isSound(file: string): boolean {
   const database = openSqlite(file);
   try {
     if (database.pragma('integrity_check(1)', { simple: true }) !== 'ok') return false;
-    return tablesWithJson(database).every(
-      (table) => !database.prepare(`SELECT 1 FROM ${table} WHERE NOT json_valid(json)`).get(),
-    );
+    return garbledRows(database).every((rows) => !database.prepare(`SELECT 1 FROM ${rows}`).get());
   } catch (error) {
     if (isDamage(error)) return false;
     throw error;

@@ -14,15 +14,25 @@ export function copyReadable(damaged: Database, fresh: Database): void {
   }
 }
 
-export function tablesWithJson(database: Database): string[] {
+/** For each table that holds JSON, the end of a statement that picks the rows whose JSON cannot be read. */
+export function garbledRows(database: Database): string[] {
+  // SQLite's own check is quick, but also refuses what is merely nested deeply.
+  database.function('parses', (json: string) => {
+    try {
+      return Number(JSON.parse(json) !== undefined);
+    } catch {
+      return 0;
+    }
+  });
   const query = `SELECT tables.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
     WHERE tables.type = 'table' AND columns.name = 'json'`;
-  return database.prepare<[], string>(query).pluck().all();
+  const tables = database.prepare<[], string>(query).pluck().all();
+  return tables.map((table) => `${table} WHERE NOT json_valid(json) AND NOT parses(json)`);
 }
 
 /** A conversation ends before its first lost event, and rows that have lost their owner go. */
 export function dropFragments(fresh: Database): void {
-  for (const table of tablesWithJson(fresh)) fresh.exec(`DELETE FROM ${table} WHERE NOT json_valid(json)`);
+  for (const rows of garbledRows(fresh)) fresh.exec(`DELETE FROM ${rows}`);
   fresh.exec(`DELETE FROM events WHERE rowid IN (SELECT id FROM (
       SELECT rowid AS id, position, row_number() OVER (PARTITION BY conversation_id ORDER BY position) AS place
       FROM events) WHERE position >= place)`);

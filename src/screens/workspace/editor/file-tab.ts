@@ -15,10 +15,10 @@ import type { ProjectFiles } from '../project-files.ts';
 import { columnAt } from './code-row.ts';
 import { CodeView } from './code-view.ts';
 import { DiffView } from './diff-view.ts';
-import { Document, type Unsaved, withLf } from './document.ts';
+import { Document, withLf } from './document.ts';
 import type { EditorTab } from './editor-tab.ts';
+import { KeptWork } from './kept-work.ts';
 import { canPreview, PreviewView } from './preview/preview-view.ts';
-import { UNSAVED } from './unsaved-key.ts';
 
 const WHILE_FINDING: CommandId[] = ['find', 'replace', 'findNext', 'findPrevious', 'undo', 'redo'];
 const FOLDER_GONE =
@@ -34,8 +34,7 @@ export class FileTab implements EditorTab {
   /** The agent's edit opened it, and the user has not taken it up. */
   followed = false;
   private readonly wasSecret: boolean;
-  /** What this tab has in the store. Another oaw may since have put its own work there, or taken this away. */
-  private keptText?: string;
+  private readonly kept: KeptWork;
   private isDiscarded = false;
   private preview?: PreviewView;
   private comparison?: { against: string; lines: string[]; doc: object };
@@ -44,12 +43,11 @@ export class FileTab implements EditorTab {
   constructor(
     name: string,
     private readonly files: ProjectFiles,
-    private readonly store: ProjectState,
+    store: ProjectState,
     private readonly host: Host,
   ) {
-    const unsaved = store.get<Unsaved>(UNSAVED + name);
-    this.keptText = unsaved?.text;
-    this.document = new Document(name, files.folder, () => this.keeping.call(), unsaved);
+    this.kept = new KeptWork(store);
+    this.document = new Document(name, files.folder, () => this.keeping.call(), this.kept.take(name));
     this.code = new CodeView(this.document, host);
     this.wasSecret = files.folder.isSecret(files.folder.resolve(name));
     void this.readCommitted();
@@ -60,7 +58,7 @@ export class FileTab implements EditorTab {
   }
 
   set name(name: string) {
-    this.forget();
+    this.kept.forget(this.name);
     this.document.name = name;
     this.keep();
   }
@@ -194,18 +192,7 @@ export class FileTab implements EditorTab {
   }
 
   private keep(): void {
-    if (!this.document.dirty || this.isDiscarded) {
-      this.forget();
-      return;
-    }
-    const unsaved = this.document.unsaved();
-    this.store.set(UNSAVED + this.name, unsaved);
-    this.keptText = unsaved.text;
-  }
-
-  private forget(): void {
-    const key = UNSAVED + this.name;
-    if (this.keptText !== undefined && this.store.get<Unsaved>(key)?.text === this.keptText) this.store.delete(key);
-    this.keptText = undefined;
+    if (this.document.dirty && !this.isDiscarded) this.kept.put(this.name, this.document.unsaved());
+    else this.kept.forget(this.name);
   }
 }

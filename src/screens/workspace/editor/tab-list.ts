@@ -1,12 +1,11 @@
 import { messageOf } from '../../../services/errors.ts';
 import { parentOf } from '../../../services/files/paths.ts';
-import type { ProjectState } from '../../../services/store/project-state.ts';
+import { type ProjectState, UNSAVED } from '../../../services/store/project-state.ts';
 import type { Host } from '../pane.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { EditorTab } from './editor-tab.ts';
 import type { FileTab } from './file-tab.ts';
 import { NoticeTab } from './notice-tab.ts';
-import { UNSAVED } from './unsaved-key.ts';
 
 export interface TabsState {
   open: { name: string; line: number }[];

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { LIBRARY, manyFiles } from '../support/library.js';
 import { call } from '../support/model-server.js';
-import { createSandbox, setUp, until } from '../support/setup.js';
+import { createSandbox, SHOP, setUp, until } from '../support/setup.js';
 
 const DONE = { text: 'Done.' };
 const indexFile = (box) => {
@@ -214,4 +214,13 @@ describe('what a message gets by itself', () => {
       /^fees.ts:1-\d+ \(of 1-62\) lateFee\n.{100,800}$/s,
     );
   });
+});
+
+test('impact answers for the files of a diff that remain, and says that one was deleted', async () => {
+  const { box } = await setUp({ ...SHOP, 'old.js': 'export const a = 1;\n' });
+  box.commitAll();
+  box.git('rm', '-q', 'old.js');
+  const { stdout, stderr } = await box.run(['impact', 'old.js', 'src/cart.js', '--json']);
+  expect(JSON.parse(stdout)).toMatchObject({ files: ['check.js'], complete: false });
+  expect(stderr).toContain('old.js has been deleted');
 });

@@ -1,6 +1,8 @@
 // `oaw index`, `oaw search` and `oaw impact`.
 import { findTargets } from '../../agent/tools/code/code-tool.ts';
 import { messageOf, UsageFailure } from '../../services/errors.ts';
+import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import { GitReader } from '../../services/git/git-reader.ts';
 import { qualifiedName } from '../../services/index/graph/names.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
 import { callsLine, countsLine, doubtLines, impactSections } from '../../services/index/understanding/wording.ts';
@@ -56,7 +58,10 @@ export async function searchIndex(query: string, limit: number, options: Options
 
 export async function showImpact(targets: string[], depth: number | undefined, options: Options): Promise<void> {
   const opened = await openSyncedIndex(options);
-  const changed = await Promise.all(targets.map((target) => findTargets(target, opened)));
+  const deleted = await deletedAmong(targets, opened.folder);
+  for (const name of deleted) printError(`oaw: ${name} has been deleted, so what used it cannot be listed.`);
+  const present = targets.filter((target) => !deleted.includes(target));
+  const changed = await Promise.all(present.map((target) => findTargets(target, opened)));
   const impact = await opened.index.ask('impact', changed.flat(), depth);
   if (options.json) {
     const [files, tests] = [impact.files, impact.tests].map((list) => list.map(({ node }) => node.file));
@@ -67,8 +72,17 @@ export async function showImpact(targets: string[], depth: number | undefined, o
       hops,
       certain,
     }));
-    return printJson({ files, tests, symbols, unresolved: impact.unresolved, complete: impact.complete }, 2);
+    const complete = impact.complete && deleted.length === 0;
+    return printJson({ files, tests, symbols, unresolved: impact.unresolved, complete }, 2);
   }
   const sections = impactSections(impact).flatMap(([heading, lines]) => [heading, ...lines.map((line) => `  ${line}`)]);
   print([...sections, ...doubtLines(impact)].join('\n'));
+}
+
+/** As in `oaw impact $(git diff --name-only)`. Alone, such a file is an error like any other that is not there. */
+async function deletedAmong(targets: string[], folder: ProjectFolder): Promise<string[]> {
+  const missing = targets.filter((target) => !folder.exists(target));
+  if (missing.length === 0 || missing.length === targets.length) return [];
+  const status = await new GitReader(folder.root).status();
+  return missing.filter((target) => status?.marks.has(target));
 }

@@ -8,7 +8,8 @@ import {
   type Setting,
   whole,
 } from '../services/settings/schema.ts';
-import { type Override, parseSetting, type Settings } from '../services/settings/settings.ts';
+import type { Override, Settings } from '../services/settings/settings.ts';
+import { parseSetting } from '../services/settings/values.ts';
 
 const OUTPUT_FORMATS = ['text', 'json', 'stream-json'] as const;
 export type OutputFormat = (typeof OUTPUT_FORMATS)[number];

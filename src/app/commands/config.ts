@@ -1,5 +1,5 @@
 import { MODEL_SETTINGS } from '../../services/settings/schema.ts';
-import { listedValue, parseSetting, requireSetting, shownValue } from '../../services/settings/settings.ts';
+import { listedValue, parseSetting, requireSetting, shownValue } from '../../services/settings/values.ts';
 import { type Options, settingOverrides } from '../options.ts';
 import { openProject, settingsIn } from '../project.ts';
 import { print, printError, printJson, printList } from '../stdio.ts';

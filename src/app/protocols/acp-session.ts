@@ -5,7 +5,7 @@ import { stepLines } from '../../agent/plan/steps.ts';
 import { usable } from '../../agent/skills/skill.ts';
 import { Failure } from '../../services/errors.ts';
 import { PERMISSION_MODES, SETTINGS } from '../../services/settings/schema.ts';
-import { parseSetting } from '../../services/settings/settings.ts';
+import { parseSetting } from '../../services/settings/values.ts';
 import { unlessAborted } from '../../services/waiting.ts';
 import type { Headless } from '../headless.ts';
 import { AcpUpdates, previewContent, requestOf, textContent } from './acp-mapping.ts';

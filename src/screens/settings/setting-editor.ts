@@ -1,13 +1,7 @@
 // The dialogs that change one setting.
 import { Failure } from '../../services/errors.ts';
-import {
-  parseSetting,
-  requireSetting,
-  type Scope,
-  type SettingEntry,
-  type Settings,
-  shownValue,
-} from '../../services/settings/settings.ts';
+import type { Scope, SettingEntry, Settings } from '../../services/settings/settings.ts';
+import { parseSetting, requireSetting, shownValue } from '../../services/settings/values.ts';
 import { askForm } from '../widgets/form.tsx';
 import { pick } from '../widgets/picker.tsx';
 import { bindingProblem, commandById, commands } from '../workspace/keymap.ts';

@@ -1,7 +1,8 @@
 import { editExternally } from '../../services/desktop/desktop.ts';
 import { messageOf } from '../../services/errors.ts';
 import { MODEL_SETTINGS, modelKey } from '../../services/settings/schema.ts';
-import { listedValue, requireSetting, type SettingEntry, shownValue } from '../../services/settings/settings.ts';
+import type { SettingEntry } from '../../services/settings/settings.ts';
+import { listedValue, requireSetting, shownValue } from '../../services/settings/values.ts';
 import { rank } from '../../services/text/rank.ts';
 import type { Picture } from '../terminal/canvas.tsx';
 import type { Point } from '../terminal/grid.ts';

@@ -4,7 +4,9 @@ import { Failure } from '../errors.ts';
 import { isRecord } from '../records.ts';
 import { readJsonObject } from '../settings/json-file.ts';
 import { findSetting } from '../settings/schema.ts';
-import { flatten, parseSetting, type Settings } from '../settings/settings.ts';
+import type { Settings } from '../settings/settings.ts';
+import { flatten } from '../settings/settings-file.ts';
+import { parseSetting } from '../settings/values.ts';
 import type { Trustable } from '../trust/trust.ts';
 
 export interface McpConfig {

@@ -1,24 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Failure, messageOf, UsageFailure } from '../errors.ts';
-import { maskedAddress } from '../http/address.ts';
-import { isRecord } from '../records.ts';
+import { Failure } from '../errors.ts';
 import { whileLocked } from '../store/lock.ts';
 import { type Folders, projectFolders } from './folders.ts';
-import { mistakeAt, readJsonObject, refuseRepeatedKeys, writeJsonObject } from './json-file.ts';
 import {
-  findSetting,
   MODEL_SETTINGS,
   type ModelSettings,
   modelKey,
   SETTINGS,
-  type Setting,
   type SettingKey,
   type SettingValue,
 } from './schema.ts';
+import { loadSettingsFile, type Values, writeSetting } from './settings-file.ts';
+import { requireSetting } from './values.ts';
 
 export type Scope = 'global' | 'project';
-type Values = Record<string, unknown>;
 
 export interface SettingEntry {
   key: string;
@@ -62,7 +58,7 @@ export class Settings {
 
   /** Reads the files again. When one has a mistake this throws, and the values stay as they were. */
   reload(): Record<Scope, Values> {
-    this.loaded = { global: load(this.files.global), project: load(this.files.project) };
+    this.loaded = { global: loadSettingsFile(this.files.global), project: loadSettingsFile(this.files.project) };
     return this.loaded;
   }
 
@@ -94,18 +90,10 @@ export class Settings {
     return groups;
   }
 
-  /** Writes one value; `undefined` removes it. A file with a mistake is left alone, unless this key is one. */
+  /** Writes one value; `undefined` removes it. */
   set(key: string, value: unknown, scope: Scope): void {
-    this.changing(scope, (file) => {
-      const stored = readSettingsFile(file);
-      if (value !== undefined || !(key in stored)) requireSetting(key);
-      const { values, mistakes } = checked(stored);
-      if (!mistakes.has(key)) throwFirst(file, mistakes);
-      writeJsonObject(file, { ...stored, [key]: value });
-      if (value === undefined) delete values[key];
-      else values[key] = value;
-      if (this.loaded) this.loaded[scope] = values;
-    });
+    const values = this.changing(scope, (file) => writeSetting(file, key, value));
+    if (this.loaded) this.loaded[scope] = values;
   }
 
   /** No other oaw writes the scope's file between what `work` reads and what it sets. */
@@ -131,91 +119,4 @@ export class Settings {
   private values(): Record<Scope, Values> {
     return this.loaded ?? this.reload();
   }
-}
-
-/** Turns what a person typed into a setting's value. `label` is what the message calls the setting. */
-export function parseSetting<Value>(setting: Setting<Value>, typed: unknown, label: string): Value {
-  const value = interpret(setting, typed);
-  if (value === undefined) throw new UsageFailure(`${label} takes ${setting.takes}, not ${JSON.stringify(typed)}.`);
-  return value;
-}
-
-/** As `parseSetting` takes it. */
-export function shownValue(value: unknown): string {
-  return Array.isArray(value) ? JSON.stringify(value) : String(value);
-}
-
-/** For lists, which others may see. */
-export function listedValue(key: string, value: unknown): unknown {
-  if (typeof value === 'string' && /\.(baseUrl|url)$/.test(key)) return maskedAddress(value);
-  return value !== undefined && requireSetting(key).isSecret ? '(hidden)' : value;
-}
-
-export function requireSetting(key: string): Setting {
-  const setting = findSetting(key);
-  if (!setting) throw new UsageFailure(`There is no setting "${key}". See them all with: oaw config list`);
-  return setting;
-}
-
-function interpret<Value>(setting: Setting<Value>, typed: unknown): Value | undefined {
-  const readings = [typed];
-  if (typeof typed === 'string' && typed.trim()) {
-    const word = typed.trim().toLowerCase();
-    const choice = setting.choices?.find((option) => option.toLowerCase() === word);
-    readings.push(
-      choice ?? word,
-      Number(word),
-      word === 'true' || word === 'false' ? word === 'true' : undefined,
-      parsedList(typed),
-    );
-  }
-  return readings.map((reading) => setting.type.safeParse(reading)).find((result) => result.success)?.data;
-}
-
-function parsedList(typed: string): unknown {
-  try {
-    return typed.trim().startsWith('[') ? JSON.parse(typed) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** With dotted keys, and unchecked values. */
-export function readSettingsFile(file: string): Values {
-  const stored = readJsonObject(file);
-  refuseRepeatedKeys(file);
-  return flatten(stored);
-}
-
-function load(file?: string): Values {
-  if (!file) return {};
-  const { values, mistakes } = checked(readSettingsFile(file));
-  throwFirst(file, mistakes);
-  return values;
-}
-
-function throwFirst(file: string, mistakes: Map<string, string>): void {
-  const [first] = mistakes;
-  if (first) throw mistakeAt(file, ...first);
-}
-
-function checked(stored: Values): { values: Values; mistakes: Map<string, string> } {
-  const values: Values = {};
-  const mistakes = new Map<string, string>();
-  for (const [key, value] of Object.entries(stored).filter(([, given]) => given !== null)) {
-    try {
-      values[key] = parseSetting(requireSetting(key), value, key);
-    } catch (error) {
-      mistakes.set(key, messageOf(error));
-    }
-  }
-  return { values, mistakes };
-}
-
-/** People write `{"ollama": {"model": …}}` as readily as `{"ollama.model": …}`. */
-export function flatten(values: Values, prefix = ''): Values {
-  const entries = Object.entries(values).flatMap(([key, value]) =>
-    isRecord(value) ? Object.entries(flatten(value, `${prefix}${key}.`)) : [[prefix + key, value]],
-  );
-  return Object.fromEntries(entries);
 }

@@ -1,6 +1,6 @@
 import { Failure } from '../../../services/errors.ts';
 import { PERMISSION_MODES, SETTINGS } from '../../../services/settings/schema.ts';
-import { parseSetting } from '../../../services/settings/settings.ts';
+import { parseSetting } from '../../../services/settings/values.ts';
 import { localTime } from '../../../services/text/wording.ts';
 import type { Display } from '../../terminal/display.ts';
 import { pick } from '../../widgets/picker.tsx';

@@ -7,7 +7,7 @@ import { urlFor } from '../../../services/models/servers.ts';
 import { startOllama } from '../../../services/models/start-ollama.ts';
 import type { Model } from '../../../services/models/types.ts';
 import { MODEL_SETTINGS, type Provider, THINK_LEVELS } from '../../../services/settings/schema.ts';
-import { parseSetting } from '../../../services/settings/settings.ts';
+import { parseSetting } from '../../../services/settings/values.ts';
 import { byteSize, grouped } from '../../../services/text/wording.ts';
 import type { Display } from '../../terminal/display.ts';
 import { pick } from '../../widgets/picker.tsx';

@@ -1,10 +1,11 @@
 import { Ajv, type ValidateFunction } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { messageOf, UsageFailure } from '../services/errors.ts';
+import { isJson } from '../services/records.ts';
 import { escapeJsonControls } from '../services/text/safe-text.ts';
 import { oneLine } from '../services/text/wording.ts';
 
-const FENCED = /```(\w*)\r?\n([\s\S]*?)```(?=[ \t]*$)/gm;
+const FENCED = /```\w*\r?\n([\s\S]*?)```(?=[ \t]*$)/gm;
 
 /** A JSON schema that a turn's answer must fit. */
 export class AnswerShape {
@@ -26,16 +27,12 @@ export class AnswerShape {
     return `Give your final answer as JSON alone, which must fit this schema: ${JSON.stringify(this.schema)}`;
   }
 
-  /** The answer may come in a code fence, with words around it. Of several fences, the earlier are quotations. */
+  /** The answer may come in a code fence, or after some words. Of several fences, the earlier are quotations. */
   read(answer: string): { json: unknown; text: string } | { problem: string } {
-    const fenced = [...answer.matchAll(FENCED)].findLast(([, language = '']) => /^(json.?)?$/i.test(language));
-    const written = /^\s*[[{"]/.test(answer) ? answer : (fenced?.[2] ?? answer);
-    let json: unknown;
-    try {
-      json = JSON.parse(written);
-    } catch {
-      return { problem: 'is not JSON' };
-    }
+    const fenced = [...answer.matchAll(FENCED)].map(([, content = '']) => content).reverse();
+    const written = [answer, ...fenced, answer.slice(answer.lastIndexOf('\n\n') + 1)].find(isJson);
+    if (written === undefined) return { problem: 'is not JSON' };
+    const json: unknown = JSON.parse(written);
     if (this.validate(json)) return { json, text: onOneLine(written) };
     const errors = this.ajv.errorsText(this.validate.errors, { dataVar: 'answer' });
     return { problem: `does not fit the schema: ${oneLine(errors, 400)}` };

@@ -26,7 +26,7 @@ export interface Outcome {
 const MAX_CORRECTIONS = 2;
 /** With these the model got somewhere; with the other faults it failed. */
 const STOPS_SHORT: Fault['kind'][] = ['repetition', 'unfinished', 'cut-off', 'answer-cut-off'];
-const LONGEST_ANNOUNCEMENT = 200;
+const BRIEF = 200;
 const MAX_WRONG_STEPS = 4;
 /** The model has the rest of a repeated result already. */
 const REPEATED_OUTPUT = 300;
@@ -53,21 +53,24 @@ export class Turn {
   async run(maxSteps: number, isPlan: (text: string) => boolean = () => false): Promise<Outcome> {
     let answer = '';
     let joint = '';
+    // A whole answer that ended with an announcement. A brief word after the nudge does not replace it.
+    let setAside = '';
     for (let step = 1; step <= maxSteps; step++) {
       const { text, calls, fault, margins } = await runStep(this.window, this.toolbox, this.emit, this.signal);
       answer += answer && text ? seam(joint, margins?.before ?? '') + text : text;
       joint = margins?.after ?? '';
       // After a denial there may be nothing that the model can go on with; and a plan is all announcement.
       const isAnswer = !fault || (fault.kind === 'unfinished' && (this.denied || isPlan(answer)));
-      if (isAnswer && calls.length === 0) return this.finish(answer);
+      if (isAnswer && calls.length === 0)
+        return this.finish(setAside && answer.length < BRIEF ? `${setAside}\n\n${answer}` : answer);
 
       const stuck = (await this.runCalls(calls)) ?? (fault && this.correct(fault));
       if (this.submitted) return { status: 'done', text: answer, steps: this.submitted };
       if (stuck) return this.stop(stuck, answer);
       if (!fault) this.faultsInARow = 0;
-      // An answer goes on in the next reply if it was cut off, or held more than an announcement.
-      if (fault?.kind === 'unfinished' && answer.length > LONGEST_ANNOUNCEMENT) joint = '\n\n';
-      else if (fault?.kind !== 'answer-cut-off') answer = '';
+      setAside = fault?.kind === 'unfinished' && answer.length > BRIEF ? answer : '';
+      // Only an answer that was cut off goes on in the next reply.
+      if (fault?.kind !== 'answer-cut-off') answer = '';
     }
     return this.stop(`Stopped at the limit of ${maxSteps} steps. Ask to continue, or raise --max-steps.`, answer);
   }

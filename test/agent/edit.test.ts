@@ -18,6 +18,7 @@ describe('matching', () => {
     ['CRLF', '    if (a) {\r\n        return 1', '    if (a) {\r\n        return 2'],
     ['trailing spaces and blank lines', '\n    if (a) {  \n\n        return 1\n', '\n    if (a) {\n        return 2\n'],
     ['echoed numbers', '2\t    if (a) {\n3\t        return 1', '2\t    if (a) {\n3\t        return 2'],
+    ['echoed numbers in two styles', '3\t        return 1', '3:         return 2'],
     ['echoed numbers in old_text alone', '  2: if (a) {\n  3:     return 1', 'if (a) {\n    return 2'],
     ['echoed numbers, with new text already right', '3| return 1', '        return 2'],
     ['double escaping', 'if (a) {\\n        return 1', 'if (a) {\\n        return 2'],
@@ -55,6 +56,7 @@ describe('matching', () => {
     );
     expect(() => applyEdit('timeout = 300\n', 'timeout = 30', 'timeout = 60')).toThrow('not found');
     expect(applyEdit('width: 10px\n', 'width: 10', 'width: 20')).toBe('width: 20px\n');
+    expect(applyEdit('def on_recieve(m):\n', 'recieve(m)', 'receive(m)')).toBe('def on_receive(m):\n');
     expect(applyEdit('getUserNmae()\n', 'Nmae', 'Name')).toBe('getUserName()\n');
     expect(applyEdit('say("\\nbad day")\n', 'bad day', 'good day')).toBe('say("\\ngood day")\n');
   });
@@ -85,6 +87,7 @@ describe('new text takes the indentation of the file', () => {
       'if (a) {\n  if (b) {\n    go()\n  }\n}',
       '\tif (a) {\n\t\tif (b) {\n\t\t\tgo()\n\t\t}\n\t}\n',
     ],
+    [TABBED, '\treturn 0', '\tgo()\n    return 0', '\tgo()\n\treturn 0\n'],
     [TABBED, 'return 0', 'if (b) {\n    go()\n}', '\tif (b) {\n\t\tgo()\n\t}\n}'],
     [SOURCE, 'if (a) {\nreturn 1\n}', 'if (a) {\nlog()\nreturn 1\n}', '{\n        log()\n        return 1\n    }'],
     [PYTHON, 'return 1', 'x = 1\nreturn x', '            x = 1\n            return x\n'],

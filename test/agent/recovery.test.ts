@@ -174,6 +174,8 @@ describe('the words round a call', () => {
     "Don't worry. Searching now:\nCALL",
     'Let me search for it.\nCALL\nThis will list each use.',
     'CALL\nThen I will edit what it finds.',
+    "I'll search for it.\nCALL\nWould you like me to add tests too?",
+    'Where should I look first? Let me search:\nCALL',
   ])('let it run: %j', (reply) => {
     expect([runs(reply, 'hermes'), runs(reply, 'fenced JSON')]).toEqual([true, true]);
   });

@@ -67,6 +67,7 @@ test.each([
   ['hand off', 'a handoff, please', true],
   ['view', 'a review', false],
   ['.net', 'compute the net price', false],
+  ['.net|dotnet', 'build the dotnet app', true],
   ['.env', 'load .env.local', true],
   ['*.sql', 'see db/schema.sql', true],
   ['package.json', 'see web/package.json', true],
@@ -127,6 +128,7 @@ test.each(['**[applied: debug]**', '`[applied: debug]`', '[Applied: `debug`]', '
 );
 
 test.each([
+  ["don't edit any files and review the diff", ['review']],
   ['do not write a commit message', []],
   ["rename x but don't review the code", []],
   ["don't refactor it, just write the commit message", ['commit-message']],

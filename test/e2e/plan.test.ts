@@ -164,7 +164,8 @@ describe('the plan view', () => {
 
 test('a step does not allow what it forbids, and one that is ticked stays done through an edit', async () => {
   const { box, server } = await setUp();
-  const steps = '1. Edit src/cart.js. Do not touch check.js\n2. Run `npm test`, and never run `git reset --hard`';
+  const steps =
+    '1. Reject carts without items in src/cart.js. Do not touch check.js\n2. Run `npm test`, and never run `git reset --hard`';
   server.play({ text: steps });
   await box.run(['plan', 'new', 'Round it']);
   await box.run(['plan', 'edit', '--steps', `[x] ${steps}`]);

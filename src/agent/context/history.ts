@@ -97,9 +97,10 @@ export class History {
   knowledgeOf(file: string, hash: string, lineCount: number, asOf: 'now' | 'its reply' = 'now'): Knowledge {
     // What a reply has asked to read, it has not seen yet.
     const reply = asOf === 'now' ? Infinity : this.entries.findLastIndex((entry) => entry.role === 'assistant');
-    const sightings = this.entries
-      .flatMap((entry, index) => (entry.seen ?? []).filter((seen) => reply < 0 || index < reply || seen.authored))
-      .filter((seen) => seen.file === file);
+    const isAhead = (entry: Entry, index: number) =>
+      index > reply && entry.role === 'tool' && entry.name === 'read_file';
+    const shown = this.entries.filter((entry, index) => !isAhead(entry, index));
+    const sightings = shown.flatMap((entry) => entry.seen ?? []).filter((seen) => seen.file === file);
     const current = sightings.filter((seen) => seen.hash === hash).sort((a, b) => a.first - b.first);
     if (current.length === 0) return sightings.length ? 'stale' : 'none';
     const reached = current.reduce((line, seen) => (seen.first <= line + 1 ? Math.max(line, seen.last) : line), 0);

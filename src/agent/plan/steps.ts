@@ -18,7 +18,8 @@ const NEW_FILE =
 const NOT_A_FILE = /^(node|next|vue|react|express)\.js$|^\/\//i;
 const USUAL_COMMAND =
   /^((npm|npx|pnpm|yarn|bun|node|python3?|pip|uv|cargo|go|make|mvn|gradle|dotnet|git|ruff|tsc) |pytest\b|\.\/)/;
-const PROHIBITION = /\b(do not|don['’]t|never|without)\b(?! forget)(`[^`\n]*`|[^.;\n]|\.(?=\S))*/gi;
+const PROHIBITION =
+  /\b(do not|don['’]t|never|without) (touch|chang|edit|modif|delet|run)(e|y|ing|ying|ning)? (`[^`\n]*`|[^,.;\n]|\.(?=\S))*/gi;
 const MARKS: Record<Step['status'], string> = { pending: '[ ]', started: '[>]', done: '[x]' };
 
 /** Each of `given` is a step with its fields, or a sentence; one text may be the whole list. */

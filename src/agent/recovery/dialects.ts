@@ -29,7 +29,7 @@ export const DIALECTS: Dialect[] = [
   // Hermes, Qwen, GLM, Llama, Mistral, LFM and LM Studio.
   { opener: sticky(`(?:${WRAPPER})${PAYLOAD_AHEAD}`), marked: true, read: readWrapped },
   // Qwen3-coder and Llama, without the outer tag.
-  { opener: /(?=<function(?:=| name=))/y, marked: true, read: (cursor) => [readFunctionTag(cursor)] },
+  { opener: /(?=<function(?: ?=| name=))/y, marked: true, read: (cursor) => [readFunctionTag(cursor)] },
   // Gemma.
   {
     opener: /<\|tool_call>|<start_function_call>/y,

@@ -6,7 +6,7 @@ export interface Setting {
   before: string;
   after: string;
   marked: boolean;
-  /** Its name is an everyday word, which any data may hold. */
+  /** Its name is an everyday word, and nothing else in it says that it is a call. */
   isVague: boolean;
 }
 
@@ -58,11 +58,13 @@ const ANNOUNCEMENT = new RegExp(
   'i',
 );
 
-/** Leaves the decision to the user. */
+/** These leave the decision about this very call to the user: in the line before it, and in the sentence after. */
 const OFFER = anyOf(
-  String.raw`\b((shall|should|may) I|(do|would) you (want|like))\b[^.\n]*\?`,
-  String.raw`\b(wait for|need|with|once I have) your (confirmation|approval|permission|go-ahead)\b`,
+  String.raw`\b(do|would) you (want|like) me to\b[^.?]*\?`,
+  String.raw`\b(wait for|once I have) your (confirmation|approval|permission|go-ahead)\b`,
 );
+const GO_AHEAD =
+  /^((shall|should|may) I|(do|would) you (want|like) me to) (go ahead|proceed|(run|do|apply) (it|this|that))\b/i;
 
 export function isEverydayWord(name: string): boolean {
   return /^(run|exec|execute|delete|create|write|edit|replace|append|move|list|read|view|search)$/i.test(name);
@@ -77,7 +79,8 @@ export function isMeant({ before, after, marked, isVague }: Setting): boolean {
 
   if (isMidSentence || REFUSAL.test(lead) || REFUSAL.test(nextSentence) || AFTERWORD.test(nextSentence)) return false;
   if (ILLUSTRATION.test(lead) && (leadsIn || rest || !marked)) return false;
-  if (!marked && OFFER.test(`${before.trimEnd().split('\n').at(-1)}\n${rest.slice(0, 300)}`)) return false;
+  if (!marked && (OFFER.test(before.slice(-400).trimEnd().split('\n').at(-1) ?? '') || GO_AHEAD.test(nextSentence)))
+    return false;
   if (INTENT.test(lead)) return true;
   if (marked) return !(leadsIn && rest && DESCRIPTION.test(lead));
   if (!lead) return !DESCRIPTION.test(nextSentence);

@@ -14,9 +14,10 @@ export function mendEscapes(given: string, folder: ProjectFolder): string {
 
 /**
  * Models put invented roots before real paths, as in `/home/user/lib/a.js` or `${root}/lib`.
- * A path under a folder that really exists is left as it is, for the gate to judge.
+ * A path under a folder that really exists is left as it is, for the gate to judge. A tool `isBlind` when it changes a
+ * file whatever that holds.
  */
-export function mendPath(written: string, folder: ProjectFolder, isRead: boolean): string {
+export function mendPath(written: string, folder: ProjectFolder, isBlind: boolean): string {
   const given = mendEscapes(written, folder);
   const exists = (name: string) => folder.exists(name);
   if (exists(given)) return given;
@@ -29,5 +30,5 @@ export function mendPath(written: string, folder: ProjectFolder, isRead: boolean
   // A bare name, such as index.js, may be another folder's file.
   const root = parts.slice(0, -1).join('/');
   const isSure = found.includes('/') || USUAL_ROOT.test(root) || parts.at(-2) === path.basename(folder.root);
-  return isRead || isSure ? found : given;
+  return isBlind && !isSure ? given : found;
 }

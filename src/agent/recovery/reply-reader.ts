@@ -193,9 +193,12 @@ export class ReplyReader {
       : this.rest.slice(0, LOOKAHEAD).split(/["'([<>\s]/);
     // Unmarked, an unknown name is more likely data, unless the reply is nothing else.
     const isAllThereIs = !this.text && !after.trim() && /"arguments"/.test(this.rest);
-    const tools = named.filter((name) => this.isTool(name) && !(group.fault && isEverydayWord(name)));
+    // Such as [list(x) for x in rows].
+    const isBrokenList = group.fault && /^\[\w/.test(this.rest);
+    const tools = named.filter((name) => this.isTool(name) && !(isBrokenList && isEverydayWord(name)));
     if (!group.marked && tools.length === 0 && !isAllThereIs) return false;
-    return isMeant({ before: this.text, after, marked: group.marked, isVague: tools.every(isEverydayWord) });
+    const isVague = tools.every(isEverydayWord) && !/"arguments"/.test(this.rest);
+    return isMeant({ before: this.text, after, marked: group.marked, isVague });
   }
 
   private canLookAhead(): boolean {

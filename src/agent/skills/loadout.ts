@@ -77,8 +77,10 @@ export class Loadout {
     for (const fault of faults.filter(({ level }) => level === 'error')) {
       const name = normalName(path.basename(path.dirname(fault.file)));
       const problem = `The skill ${name} is broken. ${faultLine(fault)}`;
-      if (name === normalName(named)) throw new Failure(problem);
-      if (this.skills.library.isPinned(name)) this.warnings.push(problem);
+      const isNamed = name === normalName(named);
+      const hasOther = this.all.some((skill) => skill.name === name && skill.source !== 'built-in');
+      if (isNamed && !hasOther) throw new Failure(problem);
+      if (isNamed || this.skills.library.isPinned(name)) this.warnings.push(problem);
     }
   }
 

@@ -3,7 +3,7 @@ import { normalName } from './skill-file.ts';
 
 const OPENING = '[applied:';
 /** Models set it in bold or as code. */
-const MARKER = /\s*(\*\*?|`|)\[{1,2}applied: ?([^\]\n]{1,200})\]{1,2}\1/gi;
+const MARKER = /\s{0,20}(\*\*?|`|)\[{1,2}applied: ?([^\]\n]{1,200})\]{1,2}\1/gi;
 const UNFINISHED = /\s{0,20}[*`]{0,2}(\[{1,2}[^[\]\n]{0,210}\]{0,2}[*`]{0,2})?$/;
 const NAME_DRESSING = /^[\s`*"'/]*(skill:? +)?|[\s`*"']*$/gi;
 

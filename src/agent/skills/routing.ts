@@ -26,7 +26,7 @@ const THRESHOLDS = {
 const ENDS = 600;
 /** A clause that is an order not to, unlike "the tests don't pass" or "don't know why". */
 const PROHIBITIONS = [
-  /(?<=^|[,.;!\n]|\b(?:but|and|please|just)) *(?:don['’]?t|do not|no need (?:to|for)) (?!know|understand|get|see|think|have|work|forget)(?:[^,.;:\n]|\.\w)*?(?=[,.;:\n](?!\w)|$| (?:just|but|only|instead) )/gi,
+  /(?<=^|[,.;!\n]|\b(?:but|and|please|just)) *(?:don['’]?t|do not|no need (?:to|for)) (?!know|understand|get|see|think|have|work|forget|hesitate)(?:[^,.;:\n]|\.\w)*?(?=[,.;:\n](?!\w)|$| (?:just|but|only|instead|and|when|[-–—]+) )/gi,
   /(?<=^|[،.؛\n])[^،.؛\n]* (?:نکن|ننویس)(?:ید)?(?![آ-ی])/g,
 ];
 const MAX_DOUBTFUL = 3;

@@ -44,9 +44,10 @@ export class TriggerMatcher {
   /** The trigger's words that the request has, such as "review diff" for `review * code|diff`. */
   match(trigger: string): string | undefined {
     const asWritten = trigger.includes(' ') ? undefined : trigger.split('|').find((one) => this.holdsAsWritten(one));
-    // Without its dot, .net would be any net.
-    if (asWritten || /^\*?\.\S*$/.test(trigger)) return asWritten;
+    if (asWritten) return asWritten;
     const slots = trigger
+      // Without its dot, .net would be any net.
+      .replace(/(?<=^|\|)\*?\.[^\s|]*(?=\||$)/g, '')
       .replace(/^[\^*\s]+/, '')
       .replace(/(^|[\s|])(ن?می) /g, '$1$2')
       .split(/\s+/)

@@ -56,6 +56,7 @@ export const KNOWLEDGE_TOOLS = [
   ...MEMORY_TOOLS.filter(({ name }) => name === 'recall_memory'),
 ];
 
+const BLIND = [appendFile, deleteFile, moveFile];
 const USE_TOOL = 'use_tool';
 const USE_TOOL_SCHEMA = z.object({ name: requiredText, arguments: z.optional(z.looseObject({})) });
 
@@ -129,7 +130,8 @@ export class Toolbox {
       const field = String(issue.path[0]);
       problems.push(field in args ? `${field} has a wrong value` : `${field} is missing`);
     }
-    if (typeof args.path === 'string') args.path = mendPath(args.path, this.workplace.folder, tool?.effect === 'read');
+    if (typeof args.path === 'string')
+      args.path = mendPath(args.path, this.workplace.folder, BLIND.includes(tool as Tool));
     if (typeof args.destination === 'string') args.destination = mendEscapes(args.destination, this.workplace.folder);
     const resolved = { name: definition.name, arguments: args, valid: problems.length === 0, tool };
     if (!resolved.valid)

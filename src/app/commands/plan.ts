@@ -88,9 +88,10 @@ function writtenSteps(text: string, folder: ProjectFolder): Step[] {
 
 /** A numbered list, as `show` prints it: a step that is ticked stays done. */
 function markedSteps(text: string, folder: ProjectFolder): Step[] {
-  const read = (part: string) => numberedSteps(part.replace(/^\[.\] /gm, ''), folder);
-  const done = new Set(text.match(/^\[x\] .*/gm)?.map((line) => read(line)[0]?.title));
-  return read(text).map((step) => (done.has(step.title) ? { ...step, status: 'done' } : step));
+  const ticks = text.match(/^(\[.\] )?\d+[.)] /gm) ?? [];
+  const steps = numberedSteps(text.replace(/^\[.\] /gm, ''), folder);
+  const isDone = (index: number) => ticks.length === steps.length && ticks[index]?.startsWith('[x]');
+  return steps.map((step, index) => (isDone(index) ? { ...step, status: 'done' } : step));
 }
 
 function reordered(steps: Step[], order: string | undefined): Step[] {

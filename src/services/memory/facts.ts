@@ -29,11 +29,11 @@ const CANDIDATES = 50;
 const CREDENTIALS = [
   /-----BEGIN [A-Z ]*PRIVATE KEY/,
   /\b(sk|glpat|tvly|xox[abp])-[\w-]{20,}/,
-  /\b(gh[pousr]|github_pat|[sr]k_live|npm|hf)_(?=\w*[A-Z\d]|[a-z]{20})\w{20,}/,
+  /\b(gh[pousr]|github_pat|[sr]k_live|npm|hf)_(\w*_)?[A-Za-z\d]{20,}/,
   /\b(AKIA[A-Z\d]{16}|AIza[\w-]{30,})/,
   /\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\./,
   // A password in an address, unless a variable or a placeholder stands for it.
-  /:\/\/[^\s/:@]+:(?![$<*{])[^\s/@]+@/,
+  /:\/\/[^\s/:@]+:(?![$<*{]|(pass|password|pwd|secret)@)[^\s/@?]+@/i,
 ];
 const ALIAS_SLOT = 'alias ';
 

@@ -1,3 +1,4 @@
+import { isJson } from '../records.ts';
 import { ENDLESS_CALLS, ModelFailure } from './failures.ts';
 import { MAX_CALLS, type RawCall } from './types.ts';
 
@@ -45,11 +46,5 @@ export class CallAssembler {
 }
 
 function isCompleteJson(text: string): boolean {
-  if (!text.trimEnd().endsWith('}')) return false;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return text.trimEnd().endsWith('}') && isJson(text);
 }

@@ -1,4 +1,5 @@
 // Copies what can still be read of a damaged oaw.db into an empty one of the same version.
+import { isJson } from '../records.ts';
 import type { Database } from './database.ts';
 
 type Row = Record<string, unknown>;
@@ -17,13 +18,7 @@ export function copyReadable(damaged: Database, fresh: Database): void {
 /** For each table that holds JSON, the end of a statement that picks the rows whose JSON cannot be read. */
 export function garbledRows(database: Database): string[] {
   // SQLite's own check is quick, but also refuses what is merely nested deeply.
-  database.function('parses', (json: string) => {
-    try {
-      return Number(JSON.parse(json) !== undefined);
-    } catch {
-      return 0;
-    }
-  });
+  database.function('parses', (json: string) => Number(isJson(json)));
   const query = `SELECT tables.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
     WHERE tables.type = 'table' AND columns.name = 'json'`;
   const tables = database.prepare<[], string>(query).pluck().all();

@@ -3,7 +3,7 @@ import { findMatches, type Range } from './find-match.ts';
 import { nearestLines } from './nearest-lines.ts';
 import { replaceRange } from './replace-range.ts';
 
-/** Each way of setting a line's number apart. A number that new_text sets apart in another way is its own. */
+/** Each way of setting a line's number apart. Another number, set apart in another way, is part of new_text. */
 const LINE_NUMBERS = ['\t', ': ?', ' ?\\| ?', '→ ?', ' '].map((separator) => new RegExp(`^ *\\d+(?:${separator}|$)`));
 
 interface Reading {
@@ -26,7 +26,8 @@ export function applyEdit(text: string, oldText: string, newText: string): strin
   }
   const nearest = nearestLines(text, oldText);
   const help = nearest ? `The nearest lines are:\n${nearest}` : 'Read the file and copy the text exactly.';
-  throw new Failure(`old_text was not found in the file. ${help}`);
+  const where = text.includes(oldText) ? ', except as part of a longer number' : '';
+  throw new Failure(`old_text was not found in the file${where}. ${help}`);
 }
 
 /** The edit as written, then without what a model may have added by mistake. */
@@ -37,8 +38,10 @@ function* readings(oldText: string, newText: string): Iterable<Reading> {
     const bare = withoutNumbers(oldText, number);
     if (!lines.every((line) => number.test(line)) || !bare.trim()) continue;
     // Lines that the model inserted may have no number, so the first one decides.
-    const hasNumbers = number.test(newText.trimStart().split(/\r?\n/)[0] ?? '');
-    yield { wanted: bare, replacement: hasNumbers ? withoutNumbers(newText, number) : newText, isNumbered: true };
+    const first = newText.trimStart().split(/\r?\n/)[0] ?? '';
+    const isSameNumber = Number.parseInt(first, 10) === Number.parseInt(oldText, 10);
+    const own = (isSameNumber ? LINE_NUMBERS : [number]).find((one) => one.test(first));
+    yield { wanted: bare, replacement: own ? withoutNumbers(newText, own) : newText, isNumbered: true };
   }
   // Escaped twice on the way through JSON.
   if (oldText.includes('\\n') && !oldText.includes('\n') && !newText.includes('\n')) {

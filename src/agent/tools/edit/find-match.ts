@@ -20,17 +20,16 @@ export function findMatches(text: string, wanted: string): Matches {
   // In a file of mixed endings, the same lines may stand twice with different ones.
   const exact = text.includes('\r\n') ? findIgnoring(/\r(?=\n)/g, text, plain) : findAll(text, plain);
   const [only, another] = exact;
-  if (another || (only && !isAccident(text, only)))
-    return { ranges: exact.map((range) => keepingCrLf(text, range)), loose: false };
+  const exactly = { ranges: exact.map((range) => keepingCrLf(text, range)), loose: false };
+  if (another || (only && !cuts(text, only, /\w\w/))) return exactly;
+  // Whole words come first: `retries = 3` is `retries=3` rather than part of `max_retries = 30`. Half a number is never meant.
   const lines = findLines(text, wanted);
-  return { ranges: lines.length ? lines : findRewrapped(text, wanted), loose: true };
+  const ranges = lines.length ? lines : findRewrapped(text, wanted);
+  return only && ranges.length === 0 && !cuts(text, only, /\d\d/) ? exactly : { ranges, loose: true };
 }
 
-/** As `retries = 3` in `max_retries = 30`. A lone word may be meant as a part of a longer one, but not a number. */
-function isAccident(text: string, { start, end }: Range): boolean {
-  const inside = /^[a-z_]\w*$/i.test(text.slice(start, end)) ? /\d\d/ : /\d\d|[a-z_]{2}/i;
-  const splits = (at: number) => at > 0 && inside.test(text.slice(at - 1, at + 1)) && text[at - 2] !== '\\';
-  return splits(start) || splits(end);
+function cuts(text: string, { start, end }: Range, pair: RegExp): boolean {
+  return [start, end].some((at) => at > 0 && pair.test(text.slice(at - 1, at + 1)));
 }
 
 function findAll(text: string, wanted: string): Range[] {

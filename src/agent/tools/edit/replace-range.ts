@@ -18,6 +18,8 @@ interface Anchor {
 }
 
 const CONTINUES_OUTER_BLOCK = /^\s*([}\])]|(else|elif|elsif|except|finally|catch|case|default|end|when)\b|<\/)/;
+/** In characters: a line or two. */
+const NEARBY = 80;
 const OPENS_BLOCK = /[:{[(]\s*$/;
 
 export function replaceRange(text: string, match: Range, edit: Edit): string {
@@ -26,7 +28,8 @@ export function replaceRange(text: string, match: Range, edit: Edit): string {
   const literal = edit.replacement.split(/\r?\n/);
   const body = trimmedRange(text, match);
   const lead = text.slice(lineStart(body.start), body.start);
-  if (!edit.loose && !needsIndenting(edit, lead, text, indentUnit(fileLines)))
+  const around = text.slice(lineStart(Math.max(0, match.start - NEARBY)), match.end + NEARBY);
+  if (!edit.loose && !needsIndenting(edit, lead, around, indentUnit(fileLines)))
     return splice(text, match, dropsLineEnd(edit, lead) ? [...literal, ''] : literal);
 
   // From here the edit is one of whole lines: the blank lines that old_text starts and ends with are set aside.
@@ -56,10 +59,10 @@ function trimmedRange(text: string, { start, end }: Range): Range {
 }
 
 /** An exact match usually shows that the model knows the indentation; these are the cases where it does not. */
-function needsIndenting(edit: Edit, lead: string, text: string, fileUnit?: string): boolean {
+function needsIndenting(edit: Edit, lead: string, around: string, fileUnit?: string): boolean {
   const { wanted, replacement } = edit;
   const [first = '', ...rest] = replacement.split(/\r?\n/);
-  if (fileUnit && isOfWrongKind(edit, text, fileUnit)) return true;
+  if (fileUnit && isOfWrongKind(edit, around, fileUnit)) return true;
 
   // The rest concern an old_text that starts without all of its line's indentation.
   if (lead.trim() || /^\r?\n/.test(wanted) || widthOf(wanted) >= widthOf(lead)) return false;
@@ -71,12 +74,12 @@ function needsIndenting(edit: Edit, lead: string, text: string, fileUnit?: strin
 }
 
 /** Tabs for spaces, or spaces for tabs. A Makefile has both, and so has a raw string in Go. */
-function isOfWrongKind({ wanted, replacement }: Edit, text: string, fileUnit: string): boolean {
+function isOfWrongKind({ wanted, replacement }: Edit, around: string, fileUnit: string): boolean {
   const usesTabs = (lines: string) => /^\t/m.test(lines);
   const unindented = (lines: string) => lines.replace(/^[ \t]+/gm, '');
   if (unindented(wanted) === unindented(replacement)) return false;
-  if (fileUnit !== '\t') return usesTabs(replacement) && !usesTabs(text);
-  const isOnPurpose = usesTabs(replacement) || /^ /m.test(wanted) || /^[^`\n]*`[^`\n]*$/m.test(replacement);
+  if (fileUnit !== '\t') return usesTabs(replacement) && !usesTabs(around);
+  const isOnPurpose = /^ /m.test(wanted) || /^[^`\n]*`[^`\n]*$/m.test(replacement);
   return !isOnPurpose && /^ {2,}[^ *]/m.test(replacement);
 }
 

@@ -53,7 +53,7 @@ function checkTool(what: 'tests' | 'linter', cue: RegExp): Tool {
       const failed = new FailedTests();
       const job = { argv: requireArgv(words, context.folder.root) };
       const { ok, output } = await runJob(job, { ...context, share: context.share.part(0.7) }, failed.add);
-      if (what === 'tests' && /^Ran 0 tests/m.test(output))
+      if (what === 'tests' && /^Ran 0 tests/m.test(output) && failed.names.size === 0)
         return { ok: false, output: `${quoted(words)} found no tests.` };
       const heading = `${quoted(words)} ${ok ? 'passed' : 'failed'}.`;
       // Of tests that pass, only the totals matter.

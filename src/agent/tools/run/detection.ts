@@ -9,6 +9,7 @@ import { pythonFor } from './programs.ts';
 /** Each gives the words of a command, or nothing if the project is not of its kind. `only` is a file or folder. */
 type Detector = (project: ProjectFiles, only: string[]) => string[] | false | undefined;
 
+const PYTHON_TEST = /^test.*\.py$/;
 const MANAGERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 
 class ProjectFiles {
@@ -46,7 +47,7 @@ class ProjectFiles {
 
   /** By itself, unittest looks only in packages. */
   unittestArguments([only]: string[]): string[] {
-    const target = only ?? this.names.find((name) => /^tests?$/.test(name));
+    const target = only ?? (this.has(PYTHON_TEST) ? undefined : this.names.find((name) => /^tests?$/.test(name)));
     const isThere = (name: string) => fs.existsSync(path.join(this.root, target ?? '', name));
     const isFolder = target && fs.statSync(path.join(this.root, target), { throwIfNoEntry: false })?.isDirectory();
     if (!isFolder) return only ? [only] : [];

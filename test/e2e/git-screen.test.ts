@@ -104,6 +104,45 @@ describe('the Git screen', () => {
     commit('ours');
   }
 
+  test.each(['false', 'true'])('pulls over no ignored file (pull.rebase %s)', async (rebase) => {
+    const { box, screen } = await gitScreen((box) => {
+      box.git('remote', 'add', 'origin', bareCopy(box));
+      box.git('config', 'pull.rebase', rebase);
+      box.write('local.cfg', 'theirs\n');
+      box.commitAll();
+      box.git('push', '-qu', 'origin', 'main');
+      box.git('reset', '-q', '--hard', 'HEAD~');
+      box.write('.gitignore', '*.cfg\n');
+      box.commitAll();
+      box.write('local.cfg', 'mine\n');
+    });
+    await screen.press('l');
+    await screen.see('would overwrite local.cfg');
+    expect(box.read('local.cfg')).toBe('mine\n');
+    await screen.press(KEYS.escape);
+    fs.rmSync(box.path('local.cfg'));
+    await screen.lose('would overwrite local.cfg');
+    await screen.press('l');
+    await screen.see('Pulled origin/main');
+    expect(box.git('rev-list', '--merges', '--count', 'HEAD')).toBe(rebase === 'true' ? '0\n' : '1\n');
+  });
+
+  test("takes no side of a conflict that holds a line like Git's separator", async () => {
+    const { box, screen } = await gitScreen((box) => {
+      box.git('switch', '-qc', 'other');
+      box.write('b.txt', 'theirs\n');
+      box.commitAll();
+      box.git('switch', '-q', 'main');
+      box.write('b.txt', 'License\n=======\nMIT\n');
+      box.commitAll();
+      expect(() => box.git('merge', 'other')).toThrow();
+    });
+    await screen.see('Conflict 1 of 1');
+    await screen.press('o');
+    await screen.see('several lines of =======');
+    expect(box.read('b.txt')).toContain('MIT');
+  });
+
   test('pulls, resolves conflicts by hunk and by file, and continues', async () => {
     const { box, screen } = await gitScreen(diverge);
     await screen.press('f');

@@ -6,7 +6,7 @@ import { GitFailure } from '../../services/git/git.ts';
 import { createBranch } from '../../services/git/history.ts';
 import { follow, planPush, pushLines } from '../../services/git/push.ts';
 import { operationOf } from '../../services/git/status.ts';
-import { fetchTransfer, pullTransfer, pushTransfer } from '../../services/git/transfer.ts';
+import { fetchTransfer, pullFetched, pushTransfer, upstreamTransfer } from '../../services/git/transfer.ts';
 import { count } from '../../services/text/wording.ts';
 import type { Display } from '../terminal/display.ts';
 import { confirm } from '../widgets/menu.tsx';
@@ -92,7 +92,9 @@ export async function fetch(display: Display, { git, status }: Repository): Outc
 export async function pull(display: Display, repository: Repository): Outcome {
   const { git, status, operation } = repository;
   if (operation) throw new Failure(`A ${operation} is under way. Continue or abort it first.`);
-  const pulling = transferOnScreen(display, `Pulling ${status.upstream}`, await pullTransfer(git, status));
+  const title = `Pulling ${status.upstream}`;
+  if (!(await transferOnScreen(display, title, await upstreamTransfer(git, status)))) return undefined;
+  const pulling = withProgress(display, title, (signal) => pullFetched(git, status, signal));
   return orConflicts(
     repository,
     pulling.then((done) => (done ? `Pulled ${status.upstream}.` : undefined)),

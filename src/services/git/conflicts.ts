@@ -16,6 +16,8 @@ export interface Conflict {
   line: number;
   ours: { name: string; text: string };
   theirs: { name: string; text: string };
+  /** One side has a line like Git's separator, such as a heading's underline, so where they part is not known. */
+  isAmbiguous?: boolean;
 }
 
 export function conflictsIn(text: string): Conflict[] {
@@ -40,7 +42,10 @@ export function conflictsIn(text: string): Conflict[] {
     else if (open && sign === '>' && open.part === open.theirs) {
       conflicts.push({ ...open, text: open.text + line, theirs: { ...open.theirs, name } });
       open = undefined;
-    } else if (open?.part) open.part.text += line;
+    } else if (open?.part) {
+      open.part.text += line;
+      if (sign === '=') open.isAmbiguous = true;
+    }
     if (open) open.text += line;
     offset += line.length;
   }
@@ -62,6 +67,7 @@ export function resolved(git: Git, file: string, conflict: Conflict, side: Side)
   const current = workText(git, file);
   const { offset, ours, theirs } = conflict;
   if (!current?.text.startsWith(conflict.text, offset)) throw new Failure(`${file} has changed. Look at it again.`);
+  if (conflict.isAmbiguous) throw new Failure(`This conflict has several lines of =======. Resolve it in the editor.`);
   const chosen = { ours: ours.text, theirs: theirs.text, both: ours.text + theirs.text }[side];
   const text = current.text.slice(0, offset) + chosen + current.text.slice(offset + conflict.text.length);
   return encodeText({ ...current, text }, file);

@@ -1,4 +1,6 @@
 // Clone, fetch, pull and push: the commands that contact a remote.
+import fs from 'node:fs';
+import path from 'node:path';
 import { Failure } from '../errors.ts';
 import { runAttached } from '../processes/run.ts';
 import { type Credentials, runSignedIn, splitUrl } from './credentials.ts';
@@ -57,20 +59,35 @@ export async function fetchTransfer(git: Git, { branch }: Status): Promise<Trans
   return { folder: git.folder, url: splitUrl(url).url, args: () => ['fetch', '--progress', '--', name] };
 }
 
-/** It merges, unless the configuration says otherwise. */
-export async function pullTransfer(git: Git, status: Status): Promise<Transfer> {
-  if (!status.upstream)
-    throw new Failure(
-      status.branch === 'HEAD'
-        ? 'HEAD is detached. Switch to a branch first.'
-        : `${status.branch} follows no remote branch. Push it first.`,
-    );
+/** The first half of a pull. */
+export function upstreamTransfer(git: Git, status: Status): Promise<Transfer> {
+  if (status.upstream) return fetchTransfer(git, status);
+  throw new Failure(
+    status.branch === 'HEAD'
+      ? 'HEAD is detached. Switch to a branch first.'
+      : `${status.branch} follows no remote branch. Push it first.`,
+  );
+}
+
+/** The second half. It merges, unless the configuration says otherwise. */
+export async function pullFetched(git: Git, { branch, upstream = '' }: Status, signal: AbortSignal): Promise<Buffer> {
+  await refuseToOverwriteIgnored(git);
   const chosen = await git.config(/^(pull\.(rebase|ff)|branch\..*\.rebase)$/s);
-  const isChosen = chosen.some(({ key }) => key.startsWith('pull.') || key === `branch.${status.branch}.rebase`);
-  return {
-    ...(await fetchTransfer(git, status)),
-    args: () => ['pull', '--progress', '--no-edit', ...(isChosen ? [] : ['--no-rebase'])],
-  };
+  const configured = (wanted: string) => chosen.findLast(({ key }) => key === wanted)?.value;
+  const rebase = configured(`branch.${branch}.rebase`) ?? configured('pull.rebase');
+  // Unlike a pull from `.`, this knows which commits a forced push has replaced.
+  if (rebase === 'true' && configured('pull.ff') !== 'only') return git.run(['rebase'], { signal });
+  const way = (rebase ?? configured('pull.ff')) === undefined ? ['--no-rebase'] : [];
+  return git.run(['pull', '--no-edit', ...way, '.', upstream], { signal });
+}
+
+/** Git takes such a file for worthless, though it may be the only copy of someone's settings. */
+async function refuseToOverwriteIgnored(git: Git): Promise<void> {
+  const added = await git.ask('diff', '--name-only', '-z', '--no-renames', '--diff-filter=A', 'HEAD...@{upstream}');
+  const present = (added ?? '').split('\0').filter((file) => file && fs.existsSync(path.join(git.folder, file)));
+  const ignored = await git.look(['check-ignore', '-z', '--stdin'], { input: present.join('\0') }).catch(() => '');
+  const [first] = String(ignored).split('\0');
+  if (first) throw new Failure(`Pulling would overwrite ${first}, which Git ignores here. Move it aside first.`);
 }
 
 /** Exactly the commit that was shown goes, whatever has been committed since and whatever the configuration adds. */

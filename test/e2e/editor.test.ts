@@ -92,6 +92,15 @@ describe('editing', () => {
     await screen.see(/100:5.*100 {2}herex/s);
   });
 
+  test('keeps CRLF through a save of a single line', async () => {
+    const { screen, saved, box } = await editing('a.txt', 'x\r\ny\r\n');
+    await screen.press(KEYS.ctrl('a'), KEYS.paste('only'));
+    expect(await saved()).toBe('only');
+    await screen.press('\r', 'two', KEYS.ctrl('s'));
+    await until(() => box.read('a.txt').includes('two'));
+    expect(box.read('a.txt')).toBe('only\r\ntwo');
+  });
+
   test('folds a block, and steps over it', async () => {
     const { screen } = await editing('a.py', 'def f():\n    hidden()\n\n    too()\nafter()\n');
     await screen.press(KEYS.down, KEYS.ctrl('k'), KEYS.down);
@@ -285,6 +294,21 @@ describe("the agent's edits", () => {
     await screen.press('y');
     await screen.see(/\[cart.js\] {2}agent's edit.*Done/s);
     expect([box.has('new.txt'), box.read('src/cart.js').includes('Math.round')]).toEqual([false, true]);
+  });
+
+  test('never take the keys of a user who answered an earlier one and went on to type', async () => {
+    const { server, screen } = await workspace();
+    const gate = deferred();
+    server.play(call('delete_file', { path: 'package.json' }), { ...call('edit_file', ROUNDING), before: gate });
+    await screen.send('Go');
+    await screen.seeApproval('Delete package.json');
+    await screen.press('y');
+    await screen.open('check.js');
+    await screen.press('// to');
+    gate.release();
+    await screen.seeApproval('Edit src/cart.js');
+    await screen.press('d', 'a', 'y');
+    await screen.see('// today');
   });
 
   test('never replace the text that the user is typing in', async () => {

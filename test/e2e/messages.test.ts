@@ -189,3 +189,27 @@ describe('Persian', () => {
     await screen.see(/› +سلام │/);
   });
 });
+
+test('a regenerated reply gets the file that its message carried, not the one that is open now', async () => {
+  const { server, screen } = await workspace({ 'a.txt': 'apples\n', 'b.txt': 'bananas\n' });
+  server.play({ text: 'First.' }, { text: 'Second.' });
+  await screen.open('a.txt');
+  await screen.press(KEYS.alt('5'));
+  await screen.send('Explain this');
+  await screen.see('First.');
+  await screen.open('b.txt');
+  await screen.press(KEYS.alt('5'));
+  await screen.send('/retry');
+  await screen.see('Second.');
+  expect(server.chats[1].messages).toEqual(server.chats[0].messages);
+});
+
+test("interrupting a command of one's own gives the queued messages back", async () => {
+  const { server, screen } = await workspace();
+  await screen.send('!echo started; sleep 100');
+  await screen.see(/started.*started/s);
+  await screen.send('Then this');
+  await screen.press(KEYS.escape);
+  await screen.see(/─ *│\n.*› Then this/);
+  expect(server.chats).toEqual([]);
+});

@@ -29,7 +29,13 @@ export class TextArea {
 
   /** For a field of one line, which pasted breaks must not split. */
   onFieldKey(key: Key): void {
-    this.onKey({ ...key, text: key.text?.replace(/[\n\t]/g, '') });
+    this.onKey({
+      ...key,
+      text: key.text
+        ?.split(/[\n\t]/)
+        .filter(Boolean)
+        .join(' '),
+    });
   }
 
   /** One row, after a prompt. */

@@ -11,6 +11,7 @@ import type { Handlers } from '../commands.ts';
 import { hintFor } from '../keymap.ts';
 import type { Host } from '../pane.ts';
 import type { Chats } from './chats.ts';
+import { requestBehind } from './session.ts';
 
 export interface MessageSurroundings {
   open(file: string): Promise<void>;
@@ -49,8 +50,9 @@ export class MessageActions {
   }
 
   regenerate(): void {
-    const { text } = this.branch(this.message());
-    this.chats.pane.send(text);
+    const message = this.message();
+    this.branch(message);
+    this.chats.session.submit(requestBehind(message) ?? { text: message.text });
   }
 
   async chooseRewind(): Promise<void> {
@@ -76,8 +78,8 @@ export class MessageActions {
   }
 
   private edit(message = this.message(), isUndone = false): void {
-    const { text } = this.branch(message, isUndone);
-    this.chats.pane.composer.restore(text);
+    this.branch(message, isUndone);
+    this.chats.pane.composer.restore(message.text);
   }
 
   private messages(): UserEvent[] {
@@ -97,18 +99,20 @@ export class MessageActions {
   }
 
   /** Goes on in a copy that ends just before a message, so that nothing is lost. */
-  private branch(message: UserEvent, isUndone = false): { text: string } {
+  private branch(message: UserEvent, isUndone = false): void {
     const { conversation } = this.chats.session;
     const position = conversation.events.indexOf(message);
     const hasEdits = conversation.events
       .slice(position)
-      .some((event) => event.type === 'tool_result' && event.ok && event.file);
+      .some((event) => event.type === 'tool_result' && event.checkpoint);
     this.chats.pane.transcript.endSelection();
     this.chats.switchTo(conversation.events.slice(0, position));
-    this.host.toast(
-      `The earlier version stays under Chats.${hasEdits && !isUndone ? ' Its edits are still in the files.' : ''}`,
-    );
-    return message;
+    const notes = [
+      'The earlier version stays under Chats.',
+      hasEdits && !isUndone && 'Its edits are still in the files.',
+      !hasEdits && isUndone && 'It had made no edits.',
+    ];
+    this.host.toast(notes.filter(Boolean).join(' '));
   }
 
   private async copyCode(): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Request } from '../../../agent/context/user-message.ts';
 import type { Conversation } from '../../../agent/conversation.ts';
-import type { AgentEvent, Answer, ApprovalEvent, NoticeLevel, Phase } from '../../../agent/events.ts';
+import type { AgentEvent, Answer, ApprovalEvent, NoticeLevel, Phase, UserEvent } from '../../../agent/events.ts';
 import { applyEvent, type TranscriptItem, transcriptOf } from '../../../agent/transcript.ts';
 import type { Model } from '../../../services/models/types.ts';
 import { oneLine } from '../../../services/text/wording.ts';
@@ -9,6 +9,13 @@ export interface SessionListener {
   onChange(event?: AgentEvent): void;
   /** Queued messages that will not be sent after all. */
   onUnsent(texts: string[]): void;
+}
+
+/** What went with each message of this run. A copy of a conversation shares its events. */
+const requests = new WeakMap<UserEvent, Request>();
+
+export function requestBehind(message: UserEvent): Request | undefined {
+  return requests.get(message);
 }
 
 /** One conversation as the screen knows it, with the messages that wait their turn. */
@@ -22,6 +29,8 @@ export class ChatSession {
   context?: { used: number; window: number };
   tokensPerSecond?: number;
   warming = false;
+  private sending?: Request;
+  private wasInterrupted = false;
   private connected = false;
   private readonly unsubscribe: () => void;
 
@@ -64,7 +73,9 @@ export class ChatSession {
   /** Runs work other than a turn, and then whatever was queued meanwhile. */
   async perform(work: (conversation: Conversation) => Promise<void>): Promise<void> {
     if (!this.conversation.busy) this.busySince = performance.now();
+    this.wasInterrupted = false;
     await work(this.conversation);
+    if (this.wasInterrupted) this.returnQueue();
     this.sendNext();
   }
 
@@ -83,6 +94,7 @@ export class ChatSession {
   }
 
   interrupt(): void {
+    this.wasInterrupted = true;
     if (this.conversation.busy) this.conversation.interrupt();
     else this.returnQueue();
   }
@@ -101,8 +113,10 @@ export class ChatSession {
     const request = this.connected && !this.conversation.busy ? this.queue.shift() : undefined;
     if (!request) return;
     this.busySince = performance.now();
+    this.sending = request;
     const shown = this.items.length;
     void this.conversation.send(request).then(({ status }) => {
+      this.sending = undefined;
       const refused = !this.items.slice(shown).some((item) => item.kind === 'user');
       if (refused) this.queue.unshift(request);
       // What was queued rested on this turn going well.
@@ -115,6 +129,7 @@ export class ChatSession {
 
   private onEvent(event: AgentEvent): void {
     applyEvent(this.items, event);
+    if (event.type === 'user' && this.sending) requests.set(event, this.sending);
     if (event.type === 'approval') this.approval = event;
     if (event.type === 'tool_result') this.approval = undefined;
     if (event.type === 'context') this.context = event;

@@ -30,11 +30,16 @@ export class AgentFollower {
     if (event.type === 'tool_result' && event.ok && event.file) await this.follow(event, event.file, onScreen);
   }
 
+  /** The user has gone on to something else. */
+  onKey(): void {
+    this.wasReviewing = false;
+  }
+
   /** Keeps one tab for the edit that the conversation on screen is asking about. */
   async propose(request: ApprovalEvent | undefined): Promise<void> {
     if (request === this.pending) return;
     this.pending = request;
-    if (this.proposal) this.wasReviewing = this.proposal === this.tabs.active;
+    if (this.proposal) this.wasReviewing = this.proposal === this.tabs.active && this.isEditorFocused();
     this.tabs.remove(this.proposal);
     this.proposal = undefined;
     if (!request?.file || request.format !== 'diff') return;

@@ -102,6 +102,7 @@ export class CodeView {
 
   onMouse(action: string, { x, y }: Point): void {
     const { doc, folds } = this.document;
+    if (action === 'click') this.findBar.isOpen = false;
     if (action === 'click') this.goTo(folds.step(doc, this.top, y), Math.max(0, x - this.gutterWidth + this.left));
     else this.top = folds.step(doc, this.top, action === 'wheelup' ? -WHEEL_ROWS : WHEEL_ROWS);
   }

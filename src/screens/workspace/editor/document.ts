@@ -34,6 +34,8 @@ export class Document {
   /** The file as last read or written. */
   private disk?: TextFile;
   private savedDoc: Text;
+  /** It outlasts a save of a single line, which shows none. */
+  private lineEnding = '\n';
 
   constructor(
     public name: string,
@@ -124,7 +126,8 @@ export class Document {
 
   textToSave(): string {
     const old = this.disk?.text ?? '';
-    return joinLike(old, this.doc.toJSON(), lineEndingOf(old));
+    if (old.includes('\n')) this.lineEnding = lineEndingOf(old);
+    return joinLike(old, this.doc.toJSON(), this.lineEnding);
   }
 
   save(checkpoints: Checkpoints, encoding: Encoding = this.disk?.encoding ?? 'utf8'): void {

@@ -143,6 +143,7 @@ export class EditorPane implements Pane {
   }
 
   intercept(key: Key): boolean {
+    this.follower.onKey();
     return this.tabs.active?.intercept?.(key) ?? false;
   }
 

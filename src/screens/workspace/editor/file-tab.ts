@@ -23,6 +23,8 @@ import { canPreview, PreviewView } from './preview/preview-view.ts';
 const WHILE_FINDING: CommandId[] = ['find', 'replace', 'findNext', 'findPrevious', 'undo', 'redo'];
 const FOLDER_GONE =
   'If the project has moved, relink it on the dashboard, and your work goes with it. Make the folder anew, for this file alone?';
+const NOT_UTF8 =
+  'is not valid UTF-8, so it was read as Latin-1, which cannot hold your text. Save all of it as UTF-8, just as it shows here?';
 const KEEP_QUIET_MS = 700;
 const KEEP_LONGEST_MS = 5000;
 
@@ -160,10 +162,7 @@ export class FileTab implements EditorTab {
       if (choice !== 'overwrite') return false;
     }
     const fits = document.canEncode();
-    if (
-      !fits &&
-      !(await confirm(host.display, 'Encoding', `${name} is Latin-1, which cannot hold your text. Save it as UTF-8?`))
-    ) {
+    if (!fits && !(await confirm(host.display, 'Encoding', `${name} ${NOT_UTF8}`))) {
       return false;
     }
     document.save(this.files.checkpoints, fits ? undefined : 'utf8');

@@ -65,6 +65,7 @@ export class ShellPane implements Pane {
   intercept(key: Key): boolean {
     const { session } = this;
     if (key.name === commandById('menu').key) return false;
+    if (session?.exitCode !== undefined && key.name === 'enter') this.scrolling = false;
     if (this.scrolling) {
       this.onScrollKey(key.name);
     } else if (session && session.exitCode === undefined) {

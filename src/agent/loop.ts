@@ -3,6 +3,7 @@ import { Failure } from '../services/errors.ts';
 import { randomId } from '../services/ids.ts';
 import type { RawCall } from '../services/models/types.ts';
 import { clip } from '../services/text/wording.ts';
+import { AnswerDraft } from './answer-draft.ts';
 import type { AnswerShape } from './answer-shape.ts';
 import type { ContextWindow } from './context/context-window.ts';
 import type { Emit, Status } from './events.ts';
@@ -26,7 +27,6 @@ export interface Outcome {
 const MAX_CORRECTIONS = 2;
 /** With these the model got somewhere; with the other faults it failed. */
 const STOPS_SHORT: Fault['kind'][] = ['repetition', 'unfinished', 'cut-off', 'answer-cut-off'];
-const BRIEF = 200;
 const MAX_WRONG_STEPS = 4;
 /** The model has the rest of a repeated result already. */
 const REPEATED_OUTPUT = 300;
@@ -51,28 +51,22 @@ export class Turn {
 
   /** Throws a `Failure` when the model or its server fails, and the signal's reason on an interrupt. */
   async run(maxSteps: number, isPlan: (text: string) => boolean = () => false): Promise<Outcome> {
-    let answer = '';
-    let joint = '';
-    // A whole answer that ended with an announcement. A brief word after the nudge does not replace it.
-    let setAside = '';
+    const answer = new AnswerDraft();
     for (let step = 1; step <= maxSteps; step++) {
-      const { text, calls, fault, margins } = await runStep(this.window, this.toolbox, this.emit, this.signal);
-      answer += answer && text ? seam(joint, margins?.before ?? '') + text : text;
-      joint = margins?.after ?? '';
+      const reply = await runStep(this.window, this.toolbox, this.emit, this.signal);
+      const { calls, fault } = reply;
+      answer.add(reply);
       // After a denial there may be nothing that the model can go on with; and a plan is all announcement.
-      const isAnswer = !fault || (fault.kind === 'unfinished' && (this.denied || isPlan(answer)));
-      if (isAnswer && calls.length === 0)
-        return this.finish(setAside && answer.length < BRIEF ? `${setAside}\n\n${answer}` : answer);
+      const isAnswer = !fault || (fault.kind === 'unfinished' && (this.denied || isPlan(answer.text)));
+      if (isAnswer && calls.length === 0) return this.finish(answer.final);
 
       const stuck = (await this.runCalls(calls)) ?? (fault && this.correct(fault));
-      if (this.submitted) return { status: 'done', text: answer, steps: this.submitted };
-      if (stuck) return this.stop(stuck, answer);
+      if (this.submitted) return { status: 'done', text: answer.text, steps: this.submitted };
+      if (stuck) return this.stop(stuck, answer.text);
       if (!fault) this.faultsInARow = 0;
-      setAside = fault?.kind === 'unfinished' && answer.length > BRIEF ? answer : '';
-      // Only an answer that was cut off goes on in the next reply.
-      if (fault?.kind !== 'answer-cut-off') answer = '';
+      answer.goOnAfter(fault);
     }
-    return this.stop(`Stopped at the limit of ${maxSteps} steps. Ask to continue, or raise --max-steps.`, answer);
+    return this.stop(`Stopped at the limit of ${maxSteps} steps. Ask to continue, or raise --max-steps.`, answer.text);
   }
 
   /** Has the model give its answer again until it fits. A server that can is told to hold it to the schema. */
@@ -143,9 +137,4 @@ export class Turn {
     this.emit({ type: 'notice', level: 'warning', text: reason });
     return { status: 'stopped', text };
   }
-}
-
-/** The white space between two pieces of an answer. The model has not been shown that which ended the first. */
-function seam(ending: string, start: string): string {
-  return start.includes('\n') ? start : ending.replace(/[ \t]*$/, (spaces) => start || spaces);
 }

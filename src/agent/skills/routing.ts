@@ -4,6 +4,7 @@ import type { Score } from '../events.ts';
 import { Classifier, NO_SKILL } from './classifier.ts';
 import { featuresOf } from './features.ts';
 import { likenessByTerms } from './likeness.ts';
+import { ownWords } from './own-words.ts';
 import type { Skill } from './skill.ts';
 import { TriggerMatcher } from './triggers.ts';
 
@@ -22,13 +23,6 @@ const THRESHOLDS = {
   terms: { sure: 0.28, doubtful: 0.16 },
   embedding: { sure: 0.25, doubtful: 0.12 },
 };
-/** A request says what it wants at its start or end. Between them is pasted text. */
-const ENDS = 600;
-/** A clause that is an order not to, unlike "the tests don't pass" or "don't know why". */
-const PROHIBITIONS = [
-  /(?<=^|[,.;!\n]|\b(?:but|and|please|just)) *(?:don['’]?t|do not|no need (?:to|for)) (?!know|understand|get|see|think|have|work|forget|hesitate)(?:[^,.;:\n]|\.\w)*?(?=[,.;:\n](?!\w)|$| (?:just|but|only|instead|and|when|[-–—]+) )/gi,
-  /(?<=^|[،.؛\n])[^،.؛\n]* (?:نکن|ننویس)(?:ید)?(?![آ-ی])/g,
-];
 const MAX_DOUBTFUL = 3;
 const TRACED = 6;
 
@@ -99,11 +93,4 @@ function firstMatch(matcher: TriggerMatcher, triggers: string[]): string | undef
     if (found) return found;
   }
   return undefined;
-}
-
-/** What the user asks for: without pasted text and code, and without what they forbid. */
-function ownWords(request: string): string {
-  const ends = request.length > 2 * ENDS ? `${request.slice(0, ENDS)}\n${request.slice(-ENDS)}` : request;
-  const prose = ends.replace(/```[\s\S]*?(```|$)/g, '\n');
-  return PROHIBITIONS.reduce((text, prohibition) => text.replace(prohibition, ''), prose);
 }

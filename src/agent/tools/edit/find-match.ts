@@ -22,9 +22,10 @@ export function findMatches(text: string, wanted: string): Matches {
   const [only, another] = exact;
   const exactly = { ranges: exact.map((range) => keepingCrLf(text, range)), loose: false };
   if (another || (only && !cuts(text, only, /\w\w/))) return exactly;
-  // Whole words come first: `retries = 3` is `retries=3` rather than part of `max_retries = 30`. Half a number is never meant.
+  // Whole words come first: `retries = 3` is `retries=3` rather than part of `max_retries = 3`.
   const lines = findLines(text, wanted);
   const ranges = lines.length ? lines : findRewrapped(text, wanted);
+  // Part of a name may be meant, but never half a number.
   return only && ranges.length === 0 && !cuts(text, only, /\d\d/) ? exactly : { ranges, loose: true };
 }
 

@@ -62,7 +62,7 @@ test('/name sends a skill with its arguments and piped input, once', async () =>
 test('a pinned skill is always loaded, one that is off never, and each project has its own modes', async () => {
   const { box, server } = await setUp({ ...SHOP, '../other/a.txt': '' });
   await box.run(['skills', 'set', 'docs', 'pinned']);
-  await box.run(['skills', 'set', 'debug', 'off']);
+  await box.run(['config', 'set', '--project', 'skills.Debug', 'off']);
   server.play(OK, OK);
   expect(states(await box.turn('debug the crash'))).toEqual(['docs selected pinned', 'docs loaded pinned']);
   const refused = await box.run(['-p', '/debug it']);

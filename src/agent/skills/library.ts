@@ -34,6 +34,7 @@ export class SkillLibrary {
     const skills = new Map<string, Skill>();
     const faults: SkillFault[] = [];
     const seen = new Set<string>();
+    const modes = this.modes();
     for (const [source, folder] of this.folders()) {
       for (const file of skillFilesIn(folder, faults)) {
         const real = fs.realpathSync.native(file);
@@ -47,7 +48,7 @@ export class SkillLibrary {
         const rival = skills.get(text.name);
         if (rival?.source === source)
           faults.push({ file: rival.file, line: 1, level: 'warning', message: `${file} has its name, and hides it.` });
-        skills.set(text.name, { ...text, source, file, mode: this.modeOf(text.name) });
+        skills.set(text.name, { ...text, source, file, mode: modes.get(text.name) ?? 'auto' });
       }
     }
     return { skills: [...skills.values()].sort((a, b) => (a.name < b.name ? -1 : 1)), faults };
@@ -67,10 +68,10 @@ export class SkillLibrary {
     this.settings.set(`skills.${this.require(name).name}`, mode, 'project');
   }
 
-  /** Also of one that is broken, whose name may be none. */
-  isPinned(name: string): boolean {
-    const { global, project } = this.settings.layers(`skills.${name}`);
-    return (project ?? global) === 'pinned';
+  /** Those that are set, by name, in whatever case a hand has written it. A broken skill has its mode too. */
+  modes(): Map<string, SkillMode> {
+    const own = this.settings.entries().filter(({ key }) => key.startsWith('skills.'));
+    return new Map(own.map(({ key, value }) => [normalName(key.slice('skills.'.length)), value as SkillMode]));
   }
 
   /** The file to edit. That of a built-in skill is a copy in the data folder, which then takes its place. */
@@ -88,10 +89,6 @@ export class SkillLibrary {
       ...SHARED_FOLDERS.map((name) => ['home', path.join(os.homedir(), name)] as const),
       ...SHARED_FOLDERS.map((name) => ['project', path.join(this.root, name)] as const),
     ];
-  }
-
-  private modeOf(name: string): SkillMode {
-    return this.settings.entry(`skills.${name}`).value as SkillMode;
   }
 
   private read(file: string): Reading {

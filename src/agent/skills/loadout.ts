@@ -80,7 +80,7 @@ export class Loadout {
       const isNamed = name === normalName(named);
       const hasOther = this.all.some((skill) => skill.name === name && skill.source !== 'built-in');
       if (isNamed && !hasOther) throw new Failure(problem);
-      if (isNamed || this.skills.library.isPinned(name)) this.warnings.push(problem);
+      if (isNamed || this.skills.library.modes().get(name) === 'pinned') this.warnings.push(problem);
     }
   }
 

@@ -86,6 +86,11 @@ export class ChatsTab {
     this.refresh();
   }
 
+  /** The list that a hint about a waiting chat leads to. */
+  showCurrent(): void {
+    if (this.shelf === 'archived') this.turnShelf();
+  }
+
   private turnShelf(): void {
     this.shelf = this.shelf === 'current' ? 'archived' : 'current';
     this.refresh();

@@ -40,6 +40,7 @@ export class Sidebar implements Pane {
 
   show(tab: SidebarTab): void {
     this.tab = tab;
+    this.tabs.chats.showCurrent();
     this.tabs.chats.refresh();
     this.tabs.projects.refresh();
   }

@@ -41,6 +41,15 @@ export function interruption(): AbortSignal {
   return controller.signal;
 }
 
+/** For a command with nothing to report when it is interrupted. The work stops in order, and then oaw exits. */
+export function interruptibly<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const signal = interruption();
+  return work(signal).catch((error) => {
+    if (signal.aborted) process.exit(EXIT.interrupted);
+    throw error;
+  });
+}
+
 const QUIET_MS = 400;
 
 /** Progress on stderr, for a person who is kept waiting. */

@@ -19,7 +19,7 @@ export function compact(window: ContextWindow, room = window.room): Entry[] {
   const size = (kept: Entry[]) => window.meter.messages(kept);
   const latest = latestStart(entries);
   const task = entries.indexOf(taskOf(entries) as Entry);
-  const prompt = entries.findLastIndex((entry) => entry.typed !== undefined);
+  const prompt = entries.indexOf(promptOf(entries) as Entry);
   const collapsed = entries.map((entry, index) => (index < latest && index !== prompt ? collapse(entry) : entry));
   if (size(collapsed) <= target) return collapsed;
 
@@ -42,10 +42,15 @@ export function compactWithSummary(window: ContextWindow, summary: string): Entr
 
 /** They move to the newest message, as the older ones are about to lose all that was added to them. */
 function withKeptSkills({ history: { entries }, keptSkills }: ContextWindow): Entry[] {
-  const prompt = entries.findLast((entry) => entry.typed !== undefined);
+  const prompt = promptOf(entries);
   if (!prompt) return entries;
   const content = [...keptSkills.filter((text) => !prompt.content.includes(text)), prompt.content].join('\n\n');
   return entries.map((entry) => (entry === prompt ? { ...prompt, content } : entry));
+}
+
+/** The user's newest message. */
+function promptOf(entries: Entry[]): Entry | undefined {
+  return entries.findLast((entry) => entry.typed !== undefined);
 }
 
 /** The first message that is more than a greeting. */
@@ -61,7 +66,7 @@ function latestStart(entries: Entry[]): number {
 }
 
 function withDigest(entries: Entry[], cut: number, window: ContextWindow, summary?: string): Entry[] {
-  const prompt = entries.findLast((entry) => entry.typed !== undefined);
+  const prompt = promptOf(entries);
   const task = taskOf(entries);
   const older = entries.slice(0, cut);
   const kept = older.flatMap((entry) => {

@@ -70,8 +70,7 @@ export class SkillLibrary {
 
   /** Those that are set, by name, in whatever case a hand has written it. A broken skill has its mode too. */
   modes(): Map<string, SkillMode> {
-    const own = this.settings.entries().filter(({ key }) => key.startsWith('skills.'));
-    return new Map(own.map(({ key, value }) => [normalName(key.slice('skills.'.length)), value as SkillMode]));
+    return new Map(this.settings.named('skills').map(([name, mode]) => [normalName(name), mode as SkillMode]));
   }
 
   /** The file to edit. That of a built-in skill is a copy in the data folder, which then takes its place. */

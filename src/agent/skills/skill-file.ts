@@ -97,7 +97,7 @@ function parseFields(yaml: string, firstLine: number, warn: Warn): Record<string
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     try {
-      const fields = fieldsOf(yaml.replace(UNQUOTED, quoted));
+      const fields = fieldsOf(yaml.replace(UNQUOTED, quotedField));
       warn(lineOfError(error), 'Other agents may refuse this value. Put it in quotes.');
       return fields;
     } catch (remaining) {
@@ -108,7 +108,7 @@ function parseFields(yaml: string, firstLine: number, warn: Warn): Record<string
 }
 
 /** It takes as many lines as before. */
-function quoted(_field: string, key: string, value: string): string {
+function quotedField(_field: string, key: string, value: string): string {
   return `${key}: ${JSON.stringify(value.replace(/\n +/g, ' '))}${value.replace(/[^\n]/g, '')}`;
 }
 

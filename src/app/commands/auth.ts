@@ -8,7 +8,7 @@ import { createModelChooser } from '../models.ts';
 import type { Options } from '../options.ts';
 import { readPipedInput } from '../print/piped-input.ts';
 import { settingsIn } from '../project.ts';
-import { EXIT, interruption, printError, printList } from '../stdio.ts';
+import { EXIT, interruptibly, printError, printList } from '../stdio.ts';
 
 function chooserFor(options: Options) {
   return createModelChooser(settingsIn(options.directory), options);
@@ -25,13 +25,9 @@ export async function enterKey(options: Options): Promise<void> {
 export async function signInToGateway(request: SignInRequest, options: Options): Promise<void> {
   const chooser = chooserFor(options);
   const { url, credentials } = chooser;
-  const signal = interruption();
   const showCode = ({ address, code }: { address: string; code: string }) =>
     printError(`Open ${address} in a browser, on any device. Your code is ${code}.`);
-  const signedIn = await signIn(request, showCode, signal).catch((error) => {
-    if (signal.aborted) process.exit(EXIT.interrupted);
-    throw error;
-  });
+  const signedIn = await interruptibly((signal) => signIn(request, showCode, signal));
   const record = JSON.stringify({ ...signedIn, command: signInCommand(request, chooser) });
   printError(`You are signed in to ${shownUrl(url)}. ${await credentials.store.write(url, 'sign-in', record)}`);
   if (!signedIn.refreshToken) printError('The issuer gave no refresh token, so you will have to sign in again.');

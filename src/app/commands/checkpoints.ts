@@ -11,7 +11,7 @@ import { count, localTime, oneLine } from '../../services/text/wording.ts';
 import { gitPrograms } from '../../services/trust/content.ts';
 import type { Options } from '../options.ts';
 import { createCheckpoints, createTrust, openProject } from '../project.ts';
-import { EXIT, interruption, print, printError, printJson, printList } from '../stdio.ts';
+import { EXIT, interruptibly, print, printError, printJson, printList } from '../stdio.ts';
 
 export interface RevertOptions {
   dryRun?: boolean;
@@ -87,13 +87,7 @@ export async function commitAgentChanges(
   const message = given?.trim() || suggested;
   if (!own.dryRun && createTrust(project).lacking(await gitPrograms(project.path)).length)
     throw new Failure('This repository names hooks or programs that a commit would run. Look at them with: oaw trust');
-  const signal = interruption();
-  const made = own.dryRun
-    ? undefined
-    : await commit(message, signal).catch((error) => {
-        if (signal.aborted) process.exit(EXIT.interrupted);
-        throw error;
-      });
+  const made = own.dryRun ? undefined : await interruptibly((signal) => commit(message, signal));
   if (options.json)
     printJson({ commit: made?.split(' ')[0], message, files: files.map(({ path }) => path), leftOut }, 2);
   else

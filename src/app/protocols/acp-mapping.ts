@@ -19,7 +19,9 @@ export function requestOf(blocks: acp.ContentBlock[], folder: ProjectFolder): Re
   const nameOf = (uri: string) => (uri.startsWith('file:///') ? folder.locate(fileURLToPath(uri))?.name : undefined);
   const linkTo = (uri: string) => {
     const [, first, last = first] = /#L(\d+)(?:[:-]L?(\d+))?$/.exec(uri) ?? [];
-    return nameOf(uri) ? ` @"${nameOf(uri)}${first ? `:${first}-${last}` : ''}" ` : ` ${uri} `;
+    const name = nameOf(uri);
+    const lines = first ? `:${first}-${last}` : '';
+    return name ? ` @"${name}${lines}" ` : ` ${uri} `;
   };
   const words = blocks.map((block) => {
     if (block.type === 'resource_link') return linkTo(block.uri);

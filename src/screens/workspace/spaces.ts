@@ -88,10 +88,7 @@ export class Spaces {
   /** Those of the project on screen, as far as they concern the whole screen. */
   applySettings(): void {
     const { settings } = this.current.project;
-    const own = settings.entries().filter(({ key }) => key.startsWith('keys.'));
-    const problems = rebind(
-      Object.fromEntries(own.map(({ key, value }) => [key.slice('keys.'.length), String(value)])),
-    );
+    const problems = rebind(Object.fromEntries(settings.named('keys').map(([id, key]) => [id, String(key)])));
     if (problems.length) this.host.toast(problems.join(' '));
     setBidiMode(settings.get('bidi'));
     const looks = { theme: settings.get('theme'), borders: settings.get('borders') };

@@ -6,7 +6,26 @@ import { isRecord } from '../records.ts';
 
 /** The object in a JSON file; empty when the file is missing or blank. */
 export function readJsonObject(file: string): Record<string, unknown> {
-  const text = readTextIfPresent(file)?.text ?? '';
+  return objectIn(textOf(file), file);
+}
+
+/** The same, with no key twice: parsing keeps only the last, and the next write would lose the other for good. */
+export function readWithoutRepeats(file: string): Record<string, unknown> {
+  const text = textOf(file);
+  const values = objectIn(text, file);
+  const seen = new Set<string>();
+  for (const { key, line } of keysIn(text)) {
+    if (seen.has(key)) throw atLine(file, line, `${key} is given twice. Keep one.`);
+    seen.add(key);
+  }
+  return values;
+}
+
+function textOf(file: string): string {
+  return readTextIfPresent(file)?.text ?? '';
+}
+
+function objectIn(text: string, file: string): Record<string, unknown> {
   let parsed: unknown;
   try {
     parsed = JSON.parse(text.trim() || '{}');
@@ -23,23 +42,18 @@ export function readJsonObject(file: string): Record<string, unknown> {
   return parsed;
 }
 
-/** Parsing keeps only the last of two, and the next write would lose the other for good. */
-export function refuseRepeatedKeys(file: string): void {
-  const seen = new Set<string>();
-  for (const { key, line } of keysIn(readTextIfPresent(file)?.text ?? '')) {
-    if (seen.has(key)) throw new Failure(`In ${file}, line ${line}: ${key} is given twice. Keep one.`);
-    seen.add(key);
-  }
-}
-
 export function writeJsonObject(file: string, value: Record<string, unknown>, mode?: number): void {
   writeAtomically(file, `${JSON.stringify(value, null, 2)}\n`, 0o600, mode);
 }
 
 /** Names the line of `key` in the file. */
 export function mistakeAt(file: string, key: string, problem: string): Failure {
-  const place = keysIn(readTextIfPresent(file)?.text ?? '').find((one) => one.key === key);
-  return new Failure(`In ${file}, line ${place?.line ?? 1}: ${problem}`);
+  const place = keysIn(textOf(file)).find((one) => one.key === key);
+  return atLine(file, place?.line ?? 1, problem);
+}
+
+function atLine(file: string, line: number, problem: string): Failure {
+  return new Failure(`In ${file}, line ${line}: ${problem}`);
 }
 
 /** A nested key is given as it would be written with dots. */

@@ -1,16 +1,14 @@
 // Reads, checks and writes one settings.json.
 import { messageOf } from '../errors.ts';
 import { isRecord } from '../records.ts';
-import { mistakeAt, readJsonObject, refuseRepeatedKeys, writeJsonObject } from './json-file.ts';
+import { mistakeAt, readWithoutRepeats, writeJsonObject } from './json-file.ts';
 import { parseSetting, requireSetting } from './values.ts';
 
 export type Values = Record<string, unknown>;
 
 /** With dotted keys, and unchecked values. */
 export function readSettingsFile(file: string): Values {
-  const stored = readJsonObject(file);
-  refuseRepeatedKeys(file);
-  return flatten(stored);
+  return flatten(readWithoutRepeats(file));
 }
 
 /** Throws the first mistake. */

@@ -79,6 +79,12 @@ export class Settings {
     return Object.keys({ ...SETTINGS, ...global, ...project }).map((key) => this.entry(key));
   }
 
+  /** Each `PREFIX.NAME` that is set, as its name and its value. */
+  named(prefix: string): [name: string, value: unknown][] {
+    const own = this.entries().filter(({ key }) => key.startsWith(`${prefix}.`));
+    return own.map(({ key, value }) => [key.slice(prefix.length + 1), value]);
+  }
+
   /** The settings under `PREFIX.NAME`, by name and then by the rest of their keys. */
   groups(prefix: string): Map<string, Values> {
     const { global, project } = this.values();

@@ -33,13 +33,13 @@ export function applyEdit(text: string, oldText: string, newText: string): strin
 /** The edit as written, then without what a model may have added by mistake. */
 function* readings(oldText: string, newText: string): Iterable<Reading> {
   yield { wanted: oldText, replacement: newText };
+  const lines = oldText.split(/\r?\n/).filter((line) => line.trim());
+  // Lines that the model inserted may have no number, so the first one decides.
+  const first = newText.trimStart().split(/\r?\n/)[0] ?? '';
+  const isSameNumber = Number.parseInt(first, 10) === Number.parseInt(oldText, 10);
   for (const number of LINE_NUMBERS) {
-    const lines = oldText.split(/\r?\n/).filter((line) => line.trim());
     const bare = withoutNumbers(oldText, number);
     if (!lines.every((line) => number.test(line)) || !bare.trim()) continue;
-    // Lines that the model inserted may have no number, so the first one decides.
-    const first = newText.trimStart().split(/\r?\n/)[0] ?? '';
-    const isSameNumber = Number.parseInt(first, 10) === Number.parseInt(oldText, 10);
     const own = (isSameNumber ? LINE_NUMBERS : [number]).find((one) => one.test(first));
     yield { wanted: bare, replacement: own ? withoutNumbers(newText, own) : newText, isNumbered: true };
   }

@@ -102,9 +102,12 @@ export class CodeView {
 
   onMouse(action: string, { x, y }: Point): void {
     const { doc, folds } = this.document;
-    if (action === 'click') this.findBar.isOpen = false;
-    if (action === 'click') this.goTo(folds.step(doc, this.top, y), Math.max(0, x - this.gutterWidth + this.left));
-    else this.top = folds.step(doc, this.top, action === 'wheelup' ? -WHEEL_ROWS : WHEEL_ROWS);
+    if (action === 'click') {
+      this.findBar.isOpen = false;
+      this.goTo(folds.step(doc, this.top, y), Math.max(0, x - this.gutterWidth + this.left));
+    } else {
+      this.top = folds.step(doc, this.top, action === 'wheelup' ? -WHEEL_ROWS : WHEEL_ROWS);
+    }
   }
 
   paint(width: number, height: number): Picture {

@@ -60,7 +60,8 @@ const javascript = {
   },
   tools({ install = [] }) {
     const installed = cached('node-modules', install, (folder) => {
-      if (install.length) run(folder, ['npm', 'install', '--prefix', '.', '--ignore-scripts', '--no-audit', ...install]);
+      if (install.length)
+        run(folder, ['npm', 'install', '--prefix', '.', '--ignore-scripts', '--no-audit', ...install]);
       for (const name of NODE_CACHES) fs.mkdirSync(path.join(folder, 'node_modules', name), { recursive: true });
     });
     const modules = `${INSIDE.project}/node_modules`;

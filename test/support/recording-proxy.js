@@ -1,33 +1,70 @@
-// Stands between an agent and a real Ollama: records each exchange, and gives every agent the same sampling.
+// Stands between an agent and a real model server, and records each exchange.
 import { once } from 'node:events';
 import http from 'node:http';
-import { text } from 'node:stream/consumers';
+import https from 'node:https';
+import { buffer } from 'node:stream/consumers';
 
-export async function startRecordingProxy(target) {
+/** It listens on `socket` if given, and otherwise on loopback. `headers` are added to every request. */
+export async function startRecordingProxy(target, { socket, headers } = {}) {
   const exchanges = [];
   const server = http.createServer(async (request, response) => {
-    const raw = await text(request);
-    const body = raw ? JSON.parse(raw) : undefined;
-    const exchange = { body, reply: '' };
-    if (body?.messages?.length) {
-      if (request.url.startsWith('/v1')) body.temperature = 0;
-      else body.options = { ...body.options, temperature: 0 };
-      exchanges.push(exchange);
-    }
-    const upstream = http.request(target + request.url, { method: request.method }, (answer) => {
-      response.writeHead(answer.statusCode, answer.headers);
-      answer.on('data', (data) => {
-        exchange.firstByteAt ??= performance.now();
-        exchange.reply += data;
-      });
-      answer.on('end', () => {
-        exchange.ended = true;
-      });
-      answer.pipe(response);
+    const raw = await buffer(request).catch(() => undefined);
+    if (!raw) return;
+    const body = chatIn(raw);
+    const exchange = { url: request.url, body, reply: '', startedAt: performance.now() };
+    if (body) exchanges.push(exchange);
+    const sent = body ? Buffer.from(JSON.stringify(withTemperature(body, request.url))) : raw;
+    const { host, 'transfer-encoding': _, ...passed } = request.headers;
+    const options = {
+      method: request.method,
+      headers: { ...passed, ...headers, 'content-length': sent.length, 'accept-encoding': 'identity' },
+      agent: false,
+    };
+    const upstream = (target.startsWith('https:') ? https : http).request(target + request.url, options);
+    upstream.on('response', (answer) => relay(answer, response, exchange));
+    upstream.on('error', () => response.destroy()).end(sent);
+    response.on('close', () => {
+      exchange.closedAt = performance.now();
+      upstream.destroy();
     });
-    response.on('close', () => upstream.destroy());
-    upstream.on('error', () => response.destroy()).end(body && JSON.stringify(body));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, exchanges, close: () => server.close() };
+  await once(socket ? server.listen(socket) : server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    url: socket ? undefined : `http://127.0.0.1:${server.address().port}`,
+    exchanges,
+    close() {
+      server.close();
+      server.closeAllConnections();
+    },
+  };
+}
+
+function chatIn(raw) {
+  try {
+    const body = JSON.parse(raw);
+    return body.messages?.length ? body : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A request that names no temperature gets 0, so that runs can be compared. */
+function withTemperature(body, url) {
+  if (url.startsWith('/api/chat')) body.options = { ...body.options, temperature: body.options?.temperature ?? 0 };
+  else body.temperature ??= 0;
+  return body;
+}
+
+function relay(answer, response, exchange) {
+  exchange.status = answer.statusCode;
+  const { connection, ...headers } = answer.headers;
+  response.writeHead(answer.statusCode, headers).flushHeaders();
+  answer.setEncoding('utf8').on('data', (text) => {
+    exchange.firstByteAt ??= performance.now();
+    exchange.reply += text;
+  });
+  answer.on('end', () => {
+    exchange.ended = true;
+  });
+  answer.on('error', () => response.destroy()).pipe(response);
 }

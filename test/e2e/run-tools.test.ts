@@ -7,7 +7,7 @@ import http from 'node:http';
 import { json } from 'node:stream/consumers';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { detect } from '../../src/agent/tools/run/detection.ts';
+import { detect } from '../../src/services/checks/detection.ts';
 import { call } from '../support/model-server.js';
 import { isRunning } from '../support/programs.js';
 import { createSandbox, setUp, until, workspace } from '../support/setup.js';

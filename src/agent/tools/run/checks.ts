@@ -1,37 +1,18 @@
 // The tools that run a project's tests and its linter.
 import * as z from 'zod/mini';
+import { detect } from '../../../services/checks/detection.ts';
+import { readReport } from '../../../services/checks/failures.ts';
+import { requireArgv } from '../../../services/checks/programs.ts';
 import { Failure } from '../../../services/errors.ts';
 import { quoted } from '../../../services/text/quoting.ts';
-import { stripControls } from '../../../services/text/safe-text.ts';
 import { linesOf, oneLine } from '../../../services/text/wording.ts';
 import { fitted } from '../code/code-tool.ts';
 import { defineTool, type Tool, type Workplace } from '../tool.ts';
-import { detect } from './detection.ts';
-import { requireArgv } from './programs.ts';
 import { runJob } from './runner.ts';
 
-/** How pytest, unittest, Vitest, Jest, node:test, TAP, Go, Cargo, RSpec, Maven and dotnet name a test that failed. */
-const FAILED_TEST =
-  /^\s*(?:(?:FAILED|ERROR) (?=\S+\.py)|(?:FAIL|ERROR): |FAIL +(?=\S.* > )|● (?!Console)|✖ (?!failing tests)|not ok \d+ - |--- FAIL: |test (?=\S+ \.\.\. FAILED)|rspec |\[ERROR\] {3}|Failed (?=\S+ \[))(.+)/;
-const MAX_NAMED = 500;
-const MAX_PARTIAL_LINE = 2000;
+/** Failed tests are named from far more of the output than the model is shown. */
+const MAX_READ_CHARACTERS = 16_000_000;
 const CLOSING_LINES = 8;
-
-/** Gathers the names of failed tests as the output comes, since a long one is not kept whole. */
-class FailedTests {
-  readonly names = new Set<string>();
-  private partial = '';
-
-  readonly add = (text: string): void => {
-    const lines = (this.partial + text).split('\n');
-    this.partial = (lines.pop() ?? '').slice(-MAX_PARTIAL_LINE);
-    for (const line of lines) {
-      const name = FAILED_TEST.exec(stripControls(line.slice(0, MAX_PARTIAL_LINE)))?.[1];
-      if (name && this.names.size < MAX_NAMED)
-        this.names.add(oneLine(name.replace(/ \([\d.]+m?s\)$| \.\.\. FAILED$/, ''), 160));
-    }
-  };
-}
 
 function checkTool(what: 'tests' | 'linter', cue: RegExp): Tool {
   function wordsFor(given: string | undefined, { folder }: Workplace): string[] {
@@ -50,21 +31,21 @@ function checkTool(what: 'tests' | 'linter', cue: RegExp): Tool {
     preview: async ({ path }, context) => ({ title: `Run the ${what}`, text: quoted(wordsFor(path, context)) }),
     async run({ path }, context) {
       const words = wordsFor(path, context);
-      const failed = new FailedTests();
-      const job = { argv: requireArgv(words, context.folder.root) };
-      const { ok, output } = await runJob(job, { ...context, share: context.share.part(0.7) }, failed.add);
-      if (what === 'tests' && /^Ran 0 tests/m.test(output) && failed.names.size === 0)
+      const { root } = context.folder;
+      let whole = '';
+      const keep = (text: string) => {
+        if (what === 'tests' && whole.length < MAX_READ_CHARACTERS) whole += text;
+      };
+      const job = { argv: requireArgv(words, root) };
+      const { ok, output } = await runJob(job, { ...context, share: context.share.part(0.7) }, keep);
+      const { findings } = readReport(whole, { root, folder: '.' });
+      if (what === 'tests' && /^Ran 0 tests/m.test(output) && findings.length === 0)
         return { ok: false, output: `${quoted(words)} found no tests.` };
       const heading = `${quoted(words)} ${ok ? 'passed' : 'failed'}.`;
       // Of tests that pass, only the totals matter.
       const lines = ok && what === 'tests' ? linesOf(output).filter(Boolean).slice(-CLOSING_LINES) : [output];
-      const names =
-        ok || what === 'linter'
-          ? []
-          : fitted(
-              [...failed.names].map((name) => `✗ ${name}`),
-              context.share.part(0.25),
-            );
+      const failed = new Set(findings.map(({ test, id }) => `✗ ${oneLine(test ?? id, 160)}`));
+      const names = ok ? [] : fitted([...failed], context.share.part(0.25));
       return { ok, output: [heading, ...names, ...lines].join('\n') };
     },
   });

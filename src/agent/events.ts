@@ -67,13 +67,16 @@ export interface ApprovalEvent {
   token: string;
   /** Such as "Edit src/cart.ts". */
   title: string;
-  /** The file that would change. */
+  /** The file that would change, or the first of `files`. */
   file?: string;
+  files?: string[];
   /** The diff or the exact command. */
   preview: string;
   format: 'diff' | 'text';
   /** The file's whole text, before and after. */
   change?: SourceChange;
+  /** In place of `change`, when there are several files. */
+  changes?: SourceChange[];
   /** Lines to read before answering, such as the commits of a push. */
   details?: string[];
   reach?: Reach;
@@ -92,6 +95,8 @@ export interface ToolResultEvent {
   /** The file that changed, and where it was if it has moved. */
   file?: string;
   from?: string;
+  /** Every file that changed, of which `file` is the first. Older conversations have only `file`. */
+  files?: string[];
   diff?: Diff;
   reach?: Reach;
   /** Its id. */

@@ -10,6 +10,7 @@ export interface ToolItem {
   /** The end of the live output, then the result. */
   output: string;
   file?: string;
+  files?: string[];
   diff?: Diff;
   reach?: Reach;
   uncovered?: string;
@@ -54,12 +55,13 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
       updateTool(items, event.id, (item) => ({ output: (item.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) }));
       break;
     case 'tool_result': {
-      const { ok, denied, output, file, diff, reach, uncovered, remembered } = event;
+      const { ok, denied, output, file, files, diff, reach, uncovered, remembered } = event;
       const failure = denied ? 'denied' : 'failed';
       updateTool(items, event.id, () => ({
         state: ok ? 'ok' : failure,
         output,
         file,
+        files,
         diff,
         reach,
         uncovered,

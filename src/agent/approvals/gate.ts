@@ -77,8 +77,11 @@ export class Gate {
     else this.granted.push(rule);
   }
 
-  /** `calledAs` is `use_tool` when the call came that way. Throws a `Failure` for a path outside the project. */
-  async judge(tool: Tool, args: Record<string, unknown>, calledAs: string): Promise<Verdict> {
+  /**
+   * `calledAs` is `use_tool` when the call came that way, and `found` are files that only its preview could name.
+   * Throws a `Failure` for a path outside the project.
+   */
+  async judge(tool: Tool, args: Record<string, unknown>, calledAs: string, found: string[] = []): Promise<Verdict> {
     const { folder } = this.workplace;
     const scope = tool.reach(args, this.workplace);
     const isCommand = scope.command !== undefined;
@@ -92,7 +95,7 @@ export class Gate {
     if (tool === submitPlan)
       return this.isPlanning ? ALLOW : { kind: 'deny', why: 'There is no plan to submit. Do the work.' };
 
-    const files = (scope.paths ?? []).map((path) => folder.resolve(path));
+    const files = [...(scope.paths ?? []), ...found].map((path) => folder.resolve(path));
     const secret = files.find((file) => folder.isSecret(file));
     const isRead = tool.effect === 'read' || (!secret && (await tool.onlyReads?.(args, this.workplace)) === true);
     if (!isRead && this.isPlanning) return { kind: 'deny', why: this.mode === 'plan' ? PLANNING : PLAN_WAITS };

@@ -36,7 +36,7 @@ export function turnsOf(shelf: Shelf, conversation: string): PastTurn[] {
     const event: AgentEvent = parseStored(json);
     if (event.type === 'user') turn = { request: event.text, calls: [], changed: [], answer: '' };
     if (event.type === 'tool_call') turn?.calls.push(callLabel(event));
-    if (event.type === 'tool_result' && event.ok && event.file) turn?.changed.push(event.file);
+    if (event.type === 'tool_result' && event.ok && event.file) turn?.changed.push(...(event.files ?? [event.file]));
     if (event.type === 'result' && turn) turns.push({ ...turn, answer: event.text });
   }
   return turns;

@@ -57,14 +57,16 @@ export class CallRunner {
     let consequences: Consequences | undefined;
     // An answer covers things as they were previewed, so after each one they are looked at again.
     for (;;) {
-      const verdict = await this.gate.judge(tool, args, call.calledAs);
-      if (verdict.kind === 'deny') return this.denial(verdict.why);
-      const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };
+      const early = await this.gate.judge(tool, args, call.calledAs);
+      if (early.kind === 'deny') return this.denial(early.why);
       const preview = await tool.preview(args, context).catch((error): Preview => {
         // Why a call on a secret file fails would tell something of its content.
-        if (question.secret) return { title: `Let ${tool.name} read ${question.secret}` };
+        if (early.kind === 'ask' && early.secret) return { title: `Let ${tool.name} read ${early.secret}` };
         throw error;
       });
+      const verdict = preview.files ? await this.gate.judge(tool, args, call.calledAs, preview.files) : early;
+      if (verdict.kind === 'deny') return this.denial(verdict.why);
+      const question: Question = verdict.kind === 'ask' ? verdict : { kind: 'ask' };
       const basis = JSON.stringify([preview.basis, preview.text, question.push, verdict.isSandboxed ?? false]);
       const changed = approved !== undefined && (approved !== basis || Boolean(question.trusts?.length));
       if (preview.basis !== consequences?.basis) consequences = Consequences.of(preview, context);
@@ -168,15 +170,16 @@ export class CallRunner {
     context.signal.throwIfAborted();
     this.emit({ type: 'phase', phase: 'running' });
     const recorder = new Recorder(this.workplace, this.origin, text ? `Run ${oneLine(text, 200)}` : title, this.emit);
-    const run = () => tool.run(args, { ...context, change: recorder.change });
+    const run = () => tool.run(args, { ...context, change: recorder.change, files: preview.files });
     const scope = tool.reach(args, context);
     if (context.isRead || tool.effect === 'read' || scope.internal) return run();
-    const paths = scope.paths?.map((path) => context.folder.resolve(path).name);
+    const paths = preview.files ?? scope.paths?.map((path) => context.folder.resolve(path).name);
     const result = await (tool.effect === 'edit' ? run() : recorder.watching(paths ?? [], run));
     // A command may have changed anything.
     context.index.changed(tool.effect === 'edit' ? paths : undefined);
     const output = [result.output, ...((await consequences?.looseEnds(paths)) ?? [])].join('\n');
-    return { ...result, output, file, diff, reach: await consequences?.reach(), ...(await recorder.finish()) };
+    const files = preview.files ?? (file ? [file] : undefined);
+    return { ...result, output, file, files, diff, reach: await consequences?.reach(), ...(await recorder.finish()) };
   }
 
   private unanswerable(preview: Preview, { reason, option }: Question): Outcome {

@@ -1,16 +1,16 @@
 // What the tools that change a file's text share: the guards, the preview, the write and the report.
 import { Failure } from '../../services/errors.ts';
-import { writeAtomically } from '../../services/files/atomic-write.ts';
+import { writeAllOrNone } from '../../services/files/atomic-write.ts';
 import type { ProjectPath } from '../../services/files/project-folder.ts';
 import { encodeText, MAX_TEXT_BYTES, readTextIfPresent, type TextFile } from '../../services/files/text-file.ts';
 import { newSyntaxErrors } from '../../services/syntax/syntax-errors.ts';
-import { diffTexts } from '../../services/text/diff.ts';
+import { diffFiles } from '../../services/text/diff.ts';
 import { lineEndingOf } from '../../services/text/line-endings.ts';
 import { byteSize, linesOf, oneLine } from '../../services/text/wording.ts';
-import type { Knowledge } from '../context/history.ts';
+import type { Knowledge, Seen } from '../context/history.ts';
 import { findOmission } from './edit/omissions.ts';
 import { hashOf } from './file-state.ts';
-import type { Tool, ToolContext } from './tool.ts';
+import type { Preview, RunContext, Tool, ToolContext, ToolResult } from './tool.ts';
 
 export interface TextChange {
   file: ProjectPath;
@@ -24,38 +24,75 @@ export interface TextChange {
 const MAX_SYNTAX_ERRORS = 3;
 const SHRINK_MIN_LINES = 20;
 
-/** Makes a tool's `preview` and `run` from a function that works out its change. */
+/** Makes a tool's `preview` and `run` from a function that works out its change. Several files change all or none. */
 export function changingText<Args>(
-  plan: (args: Args, context: ToolContext) => Promise<TextChange>,
+  plan: (args: Args, context: ToolContext) => Promise<TextChange | TextChange[]>,
 ): Pick<Tool<Args>, 'preview' | 'run'> {
   return {
-    async preview(args, context) {
-      const change = await plan(args, context);
-      const { file, before, after } = change;
-      checkedBytes(change);
-      const title = `${before ? 'Edit' : 'Create'} ${file.name}${shrinkage(change)}`;
-      const basis = `${file.real}:${before && hashOf(before.text)}`;
-      const diff = diffTexts(before?.text ?? '', after);
-      return { title, file: file.name, diff, basis, change: before && { file: file.name, before: before.text, after } };
-    },
-    async run(args, context) {
-      const change = await plan(args, context);
-      const { file, before, after, whole } = change;
-      const known = whole || !before || knowledgeOf(file, before, context) === 'whole';
-      const seen = { file: file.name, hash: hashOf(after), first: 1, last: linesOf(after).length, authored: whole };
-      if (before?.text === after) return { ok: true, output: `${file.name} already has this content.` };
-      const bytes = checkedBytes(change);
-      context.change([{ path: context.folder.resolve(file.real).name, bytes }], () => {
-        if (readTextIfPresent(file.real, file.name)?.text !== before?.text)
-          throw new Failure(
-            `${file.name} has just been changed by someone else, so nothing was written. Read it again.`,
-          );
-        writeAtomically(file.real, bytes);
-      });
-      const report = `${before ? 'Edited' : 'Created'} ${file.name}${shrinkage(change)}.`;
-      return { ok: true, output: report + (await syntaxReport(change)), seen: known ? seen : undefined };
-    },
+    preview: async (args, context) => previewChanges([await plan(args, context)].flat()),
+    run: async (args, context) => applyChanges([await plan(args, context)].flat(), context),
   };
+}
+
+export function previewChanges(planned: TextChange[]): Preview {
+  const changes = effective(planned);
+  for (const change of changes) checkedBytes(change);
+  const [first] = changes;
+  const files = changes.map(({ file }) => file.name);
+  const basis = changes.map(({ file, before }) => `${file.real}:${before && hashOf(before.text)}`).join('\n');
+  const sources = changes.map(({ file, before, after }) => ({ file: file.name, before: before?.text ?? '', after }));
+  const shared = { file: first.file.name, files, basis, diff: diffFiles(sources) };
+  if (changes.length > 1) {
+    const shrunk = changes.filter(shrinkage).map((change) => `; ${change.file.name}${shrinkage(change)}`);
+    return { ...shared, title: `Edit ${files.length} files${shrunk.join('')}`, changes: sources };
+  }
+  const title = `${first.before ? 'Edit' : 'Create'} ${first.file.name}${shrinkage(first)}`;
+  return { ...shared, title, change: first.before && sources[0] };
+}
+
+export async function applyChanges(planned: TextChange[], context: RunContext): Promise<ToolResult> {
+  const changes = effective(planned);
+  const [first] = changes;
+  if (isIdle(first)) return { ok: true, output: `${first.file.name} already has this content.` };
+  const unjudged = changes.find(({ file }) => context.files?.includes(file.name) === false);
+  if (unjudged) throw changedMeanwhile(unjudged.file);
+  const seen = changes.length === 1 ? seenAfter(first, context) : undefined;
+  const writes = changes.map((change) => ({ ...change, bytes: checkedBytes(change) }));
+  const intents = writes.map(({ file, bytes }) => ({ path: context.folder.resolve(file.real).name, bytes }));
+  context.change(intents, () => {
+    const stale = changes.find(({ file, before }) => readTextIfPresent(file.real, file.name)?.text !== before?.text);
+    if (stale) throw changedMeanwhile(stale.file);
+    writeAllOrNone(writes.map(({ file, bytes }) => ({ path: file.real, bytes })));
+  });
+  const reports: string[] = [];
+  for (const change of changes) {
+    const done = `${change.before ? 'Edited' : 'Created'} ${change.file.name}${shrinkage(change)}.`;
+    reports.push(done + (await syntaxReport(change)));
+  }
+  return { ok: true, output: reports.join('\n'), seen };
+}
+
+/** The changes that alter a file; or else the first, to say that it does not. */
+function effective(changes: TextChange[]): [TextChange, ...TextChange[]] {
+  const twice = changes.find(({ file }, index) => changes.findIndex((other) => other.file.real === file.real) < index);
+  if (twice) throw new Failure(`${twice.file.name} is named twice in one edit.`);
+  const [first = changes[0], ...others] = changes.filter((change) => !isIdle(change));
+  if (!first) throw new Failure('There is nothing to change.');
+  return [first, ...others];
+}
+
+function isIdle({ before, after }: TextChange): boolean {
+  return before?.text === after;
+}
+
+function seenAfter({ file, before, after, whole }: TextChange, context: ToolContext): Seen | undefined {
+  const known = whole || !before || knowledgeOf(file, before, context) === 'whole';
+  if (!known) return undefined;
+  return { file: file.name, hash: hashOf(after), first: 1, last: linesOf(after).length, authored: whole };
+}
+
+function changedMeanwhile({ name }: ProjectPath): Failure {
+  return new Failure(`${name} has just been changed by someone else, so nothing was written. Read it again.`);
 }
 
 export function knowledgeOf(

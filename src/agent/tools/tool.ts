@@ -48,6 +48,8 @@ export interface ToolContext extends Workplace {
 export interface RunContext extends ToolContext {
   /** Every write of an `edit` tool goes through this, which stores its checkpoint first. */
   change(intents: Intent[], write: () => void): void;
+  /** Those of the preview, which the gate has judged. */
+  files?: string[];
   /** The user has said yes to a push in this call. */
   mayPush?: boolean;
   isSandboxed?: boolean;
@@ -82,10 +84,14 @@ export interface Preview {
   text?: string;
   /** Lines to read before answering. */
   details?: string[];
-  /** The file that would change. */
+  /** The file that would change, or the first of several. */
   file?: string;
+  /** Every file that would change. The gate judges these too, so `reach` may leave out those that take work to find. */
+  files?: string[];
   diff?: Diff;
   change?: SourceChange;
+  /** In place of `change`, when there are several files. */
+  changes?: SourceChange[];
   reach?: Reach;
   /** Differs whenever the files that the preview rests on have changed. */
   basis?: string;

@@ -50,11 +50,14 @@ export function textContent(text: string): acp.ToolCallContent {
   return { type: 'content', content: { type: 'text', text } };
 }
 
-export function previewContent({ change, preview, details = [], reason }: ApprovalEvent, root: string) {
-  const notes = [reason && `It asks because ${reason}.`, ...(change ? [] : [preview]), ...details].filter(Boolean);
+export function previewContent(event: ApprovalEvent, root: string) {
+  const { change, changes = change ? [change] : [], preview, details = [], reason } = event;
+  const notes = [reason && `It asks because ${reason}.`, ...(changes.length ? [] : [preview]), ...details].filter(
+    Boolean,
+  );
   const content = notes.length ? [textContent(notes.join('\n'))] : [];
-  if (change)
-    content.push({ type: 'diff', path: path.join(root, change.file), oldText: change.before, newText: change.after });
+  for (const { file, before, after } of changes)
+    content.push({ type: 'diff', path: path.join(root, file), oldText: before, newText: after });
   return content;
 }
 
@@ -97,6 +100,7 @@ export class AcpUpdates {
             sessionUpdate: 'tool_call_update',
             toolCallId: event.id,
             status,
+            locations: event.files?.map((file) => ({ path: path.join(this.root, file) })),
             content: [...diff, textContent(event.output)],
           },
         ];

@@ -1,5 +1,6 @@
+import { FILE_HEADER } from '../../services/text/diff.ts';
 import { showControls } from '../../services/text/safe-text.ts';
-import { hanging, type Line, span } from '../terminal/line.ts';
+import { hanging, type Line, span, wrap } from '../terminal/line.ts';
 import { theme } from '../terminal/theme.ts';
 
 const STYLES: Record<string, string> = { '+': theme.added, '-': theme.removed };
@@ -7,19 +8,19 @@ const STYLES: Record<string, string> = { '+': theme.added, '-': theme.removed };
 /** Unified hunks, with line numbers. Long lines wrap and control characters show, so that nothing is hidden. */
 export function diffLines(hunks: string[], width: number): Line[] {
   const next = { old: 0, new: 0 };
-  const lastHeader = hunks.findLast((line) => line.startsWith('@@')) ?? '';
-  const highest = Math.max(
-    0,
-    ...[...lastHeader.matchAll(/(\d+),(\d+)/g)].map(([, start, size]) => Number(start) + Number(size)),
-  );
+  const ranges = hunks.flatMap((line) => (line.startsWith('@@') ? [...line.matchAll(/(\d+),(\d+)/g)] : []));
+  const highest = ranges.reduce((most, [, start, size]) => Math.max(most, Number(start) + Number(size)), 0);
   const digits = String(highest).length;
 
   return hunks.flatMap((line, index) => {
+    if (line.startsWith(FILE_HEADER))
+      return wrap([span(showControls(line.slice(FILE_HEADER.length)), theme.strong)], width, 'anywhere');
     const header = /^@@ -(\d+),\d+ \+(\d+)/.exec(line);
     if (header) {
       next.old = Number(header[1]);
       next.new = Number(header[2]);
-      return index === 0 ? [] : [[span('…'.padStart(digits), theme.faint)]];
+      const isFirst = index === 0 || hunks[index - 1]?.startsWith(FILE_HEADER);
+      return isFirst ? [] : [[span('…'.padStart(digits), theme.faint)]];
     }
     const sign = line.charAt(0);
     const number = String(sign === '-' ? next.old : next.new).padStart(digits);

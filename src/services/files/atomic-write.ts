@@ -37,6 +37,24 @@ export function writeAtomically(file: string, content: Buffer | string, newMode 
   }
 }
 
+/** If a write fails, the files before it are put back. */
+export function writeAllOrNone(writes: { path: string; bytes: Buffer }[]): void {
+  const written: { file: string; had?: Buffer }[] = [];
+  try {
+    for (const { path: file, bytes } of writes) {
+      const had = fs.existsSync(file) ? fs.readFileSync(file) : undefined;
+      writeAtomically(file, bytes);
+      written.push({ file, had });
+    }
+  } catch (error) {
+    for (const { file, had } of written) {
+      if (had) writeAtomically(file, had);
+      else fs.rmSync(file);
+    }
+    throw error;
+  }
+}
+
 function keepGroup(file: string, group: number): void {
   if (fs.statSync(file).gid !== group) fs.chownSync(file, -1, group);
 }

@@ -4,7 +4,7 @@ import { clip, linesOf } from './wording.ts';
 export interface Diff {
   added: number;
   removed: number;
-  /** Unified hunks: `@@` headers, then lines that start with a space, `-` or `+`. */
+  /** Unified hunks: `@@` headers, then lines that start with a space, `-` or `+`. Of several files, each has a header line. */
   lines: string[];
 }
 
@@ -12,6 +12,7 @@ export interface Diff {
 const MAX_EDIT_LENGTH = 2000;
 export const MAX_LINE_CHARACTERS = 50_000;
 const HUNKS_TIME_LIMIT_MS = 100;
+export const FILE_HEADER = '=== ';
 
 export function diffTexts(before: string, after: string): Diff {
   const options = { context: 3, maxEditLength: MAX_EDIT_LENGTH, stripTrailingCr: true };
@@ -22,6 +23,30 @@ export function diffTexts(before: string, after: string): Diff {
   ]);
   const marked = (sign: string) => lines.filter((line) => line.startsWith(sign)).length;
   return { added: marked('+'), removed: marked('-'), lines };
+}
+
+/** One diff of some files. Where there are several, a line names each before its hunks. */
+export function diffFiles(changes: { file: string; before: string; after: string }[]): Diff {
+  const whole: Diff = { added: 0, removed: 0, lines: [] };
+  for (const { file, before, after } of changes) {
+    const { added, removed, lines } = diffTexts(before, after);
+    const header = changes.length > 1 ? [FILE_HEADER + file.replaceAll('\n', '␊')] : [];
+    whole.added += added;
+    whole.removed += removed;
+    whole.lines = whole.lines.concat(header, lines);
+  }
+  return whole;
+}
+
+/** The hunks of each file of a diff, in their order. */
+export function hunksByFile(lines: string[]): string[][] {
+  if (!lines[0]?.startsWith(FILE_HEADER)) return [lines];
+  const files: string[][] = [];
+  for (const line of lines) {
+    if (line.startsWith(FILE_HEADER)) files.push([]);
+    else files.at(-1)?.push(line);
+  }
+  return files;
 }
 
 /** For keeping. The editor shows no file with a longer line, so nothing is patched from what is cut. */

@@ -1,6 +1,6 @@
 import type { AgentEvent, ApprovalEvent, ToolResultEvent } from '../../../agent/events.ts';
 import { readTextIfPresent } from '../../../services/files/text-file.ts';
-import { patchLines } from '../../../services/text/diff.ts';
+import { hunksByFile, patchLines } from '../../../services/text/diff.ts';
 import { linesOf } from '../../../services/text/wording.ts';
 import type { ProjectFiles } from '../project-files.ts';
 import type { EditorTab } from './editor-tab.ts';
@@ -49,11 +49,10 @@ export class AgentFollower {
     this.bringForward(this.tabs.add(this.proposal));
   }
 
-  private async follow({ diff, from }: ToolResultEvent, file: string, onScreen: boolean): Promise<void> {
+  private async follow({ diff, from, files }: ToolResultEvent, file: string, onScreen: boolean): Promise<void> {
     if (from) this.tabs.renamed(from, file);
-    const isFirst = !this.changedThisTurn.has(file);
-    this.changedThisTurn.add(file);
-    if (isFirst) this.files.agentChanges.set(file, diff && patchLines(this.linesOnDisk(file), diff.lines, 'undo'));
+    const hunks = diff ? hunksByFile(diff.lines) : [];
+    for (const [index, name] of (files ?? [file]).entries()) this.mark(name, hunks[index]);
     this.files.changed('all');
     if (!onScreen || !diff || !this.files.folder.exists(file)) return;
 
@@ -62,7 +61,7 @@ export class AgentFollower {
     if (!isFileTab(tab) || (tab === this.tabs.active && this.isInUse())) return;
     tab.followed ||= !wasOpen;
     tab.showDiff();
-    tab.diff?.showChangeAt(Number(/\+(\d+)/.exec(diff.lines[0] ?? '')?.[1]) + 3);
+    tab.diff?.showChangeAt(Number(/\+(\d+)/.exec(hunks[0]?.[0] ?? '')?.[1]) + 3);
     this.bringForward(tab);
     this.wasReviewing = false;
     // Tabs that only followed the agent do not pile up.
@@ -70,6 +69,13 @@ export class AgentFollower {
       if (other !== tab && other !== this.tabs.active && other.followed && !other.document.dirty)
         this.tabs.remove(other);
     }
+  }
+
+  /** Keeps the lines that a file had before the turn's first change to it. */
+  private mark(file: string, hunks: string[] | undefined): void {
+    if (this.changedThisTurn.has(file)) return;
+    this.changedThisTurn.add(file);
+    this.files.agentChanges.set(file, hunks && patchLines(this.linesOnDisk(file), hunks, 'undo'));
   }
 
   private bringForward(tab: EditorTab): void {

@@ -1,5 +1,5 @@
 import type { ApprovalEvent } from '../../../agent/events.ts';
-import { patchLines } from '../../../services/text/diff.ts';
+import { hunksByFile, patchLines } from '../../../services/text/diff.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Key } from '../../terminal/key-decoder.ts';
 import { AnswerGuard } from '../chat/answer-guard.ts';
@@ -7,7 +7,7 @@ import type { Scope } from '../commands.ts';
 import { DiffView } from './diff-view.ts';
 import type { EditorTab } from './editor-tab.ts';
 
-/** An edit that awaits approval, shown in the whole file. */
+/** An edit that awaits approval, shown in the whole file. Of several files, it shows the first. */
 export class ProposalTab implements EditorTab {
   readonly mark = ' ?';
   readonly diff: DiffView;
@@ -19,12 +19,14 @@ export class ProposalTab implements EditorTab {
     readonly request: ApprovalEvent,
     invalidate: () => void,
   ) {
-    this.diff = new DiffView(name, lines, patchLines(lines, request.preview.split('\n'), 'apply'), invalidate);
+    const [hunks = []] = hunksByFile(request.preview.split('\n'));
+    this.diff = new DiffView(name, lines, patchLines(lines, hunks, 'apply'), invalidate);
     this.guard = new AnswerGuard(invalidate);
   }
 
   get state(): string {
-    return `proposed, ${this.diff.summary}`;
+    const files = this.request.files?.length ?? 1;
+    return `proposed, ${files > 1 ? `1 of ${files} files, ` : ''}${this.diff.summary}`;
   }
 
   scopes(): Scope[] {

@@ -4,7 +4,7 @@ import { indentOf, indentUnit } from '../../services/text/indentation.ts';
 import { isFilled } from './blocks.ts';
 import type { Place } from './change.ts';
 import { linesAt, spliced } from './draft.ts';
-import { likeness, overlap, tokensOf } from './likeness.ts';
+import { overlap, tokensOf } from './likeness.ts';
 import { filledIn, isPlaceholder } from './placeholders.ts';
 import { reindented } from './rewrite.ts';
 
@@ -50,11 +50,7 @@ export function runsIn(lines: string[], place: Place, block: string[]): Run[] {
 export function clearRun(runs: Run[]): Run | undefined {
   const [best, ...others] = runs.toSorted((a, b) => b.score - a.score);
   const rival = others.find((run) => best && (run.file !== best.file || run.end < best.line || run.line > best.end));
-  return best && best.score - (rival?.score ?? 0) >= CLEAR_LEAD ? best : undefined;
-}
-
-export function fitOf(lines: string[], run: Place, block: string[]): number {
-  return likeness(linesAt(lines, run), block);
+  return best && rival && best.score - rival.score < CLEAR_LEAD ? undefined : best;
 }
 
 /** `quoted` holds the numbers of the block's lines that start inside a string. */

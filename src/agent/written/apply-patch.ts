@@ -10,29 +10,36 @@ import { filledIn, isPlaceholder } from './placeholders.ts';
 export function applyPatch(draft: Draft, patch: Patch): void {
   const files = patch.file ? [draft.resolve(patch.file)] : draft.files;
   const whole = { ...patch, lines: patch.lines.some(isPlaceholder) ? filledIn(patch.old, patch.lines) : patch.lines };
-  for (const reading of [whole, ...withoutContext(whole)]) {
-    const [only, another] = files.flatMap((file) => {
-      const lines = patched(draft, file, reading);
-      return lines ? { file, lines } : [];
-    });
-    if (only && another) throw new Failure(`A patch fits both ${only.file} and ${another.file}. Name its file.`);
-    if (!only) continue;
-    draft.write(only.file, only.lines);
-    return;
-  }
+  const applies = (reading: Patch) => applyInOne(draft, files, reading);
+  if (applies(whole) || withLessContext(whole).every((readings) => readings.some(applies))) return;
   const first = patch.old.find(isFilled)?.trim();
   const where = files.join(', ') || 'any file named';
   throw new Failure(`The lines from \`${first}\` on are not in ${where} exactly once. Copy them from the file.`);
 }
 
-/** Models misquote the context more often than the lines that they remove. */
-function withoutContext(patch: Patch): Patch[] {
-  const [hunk, another] = hunksBetween(patch.old, patch.lines);
-  if (!hunk || another) return [];
-  const old = patch.old.slice(hunk.old, hunk.old + hunk.removed);
-  return /\p{L}/u.test(old.join(''))
-    ? [{ ...patch, old, lines: patch.lines.slice(hunk.at, hunk.at + hunk.added) }]
-    : [];
+function applyInOne(draft: Draft, files: string[], patch: Patch): boolean {
+  const [only, another] = files.flatMap((file) => {
+    const lines = patched(draft, file, patch);
+    return lines ? { file, lines } : [];
+  });
+  if (only && another) throw new Failure(`A patch fits both ${only.file} and ${another.file}. Name its file.`);
+  if (only) draft.write(only.file, only.lines);
+  return only !== undefined;
+}
+
+/**
+ * For each change in a patch: it with the line below, with the line above, and alone.
+ * Models misquote the context, or skip a docstring in it, more often than the lines that they remove.
+ */
+function withLessContext(patch: Patch): Patch[][] {
+  return hunksBetween(patch.old, patch.lines).map(({ old, removed, at, added }) => {
+    const widened = (above: number, below: number) => ({
+      ...patch,
+      old: patch.old.slice(Math.max(0, old - above), old + removed + below),
+      lines: patch.lines.slice(Math.max(0, at - above), at + added + below),
+    });
+    return [widened(0, 1), widened(1, 0), widened(0, 0)].filter((one) => /\p{L}/u.test(one.old.join('')));
+  });
 }
 
 /** Where the file has the lines twice, the hunk's header or a place may tell which are meant. */

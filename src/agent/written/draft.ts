@@ -1,3 +1,5 @@
+import { Failure } from '../../services/errors.ts';
+import { newSyntaxErrors } from '../../services/syntax/syntax-errors.ts';
 import { earlierLine, hunksBetween } from '../../services/text/diff.ts';
 import { joinLike, lineEndingOf } from '../../services/text/line-endings.ts';
 import type { FileEdit, Place, Surroundings } from './change.ts';
@@ -43,6 +45,13 @@ export class Draft {
 
   write(file: string, lines: string[]): void {
     this.changed.set(file, lines);
+  }
+
+  /** A new syntax error shows that a block was broken, or was put in the wrong place. */
+  async writeChecked(file: string, lines: string[]): Promise<void> {
+    const [error] = await newSyntaxErrors(file, `${this.lines(file)?.join('\n')}\n`, `${lines.join('\n')}\n`);
+    if (error) throw new Failure(`The block would break ${file}: ${error.problem} at \`${error.text.trim()}\`.`);
+    this.write(file, lines);
   }
 
   /** Keeps all of what `work` writes, or none of it: half of a patch is no change that the model meant. */

@@ -47,6 +47,16 @@ export function importSplices(file: string, target: Source, block: Source, code:
   return added.length ? [...splices, insertion(target, added)] : splices;
 }
 
+/** Go does not compile with an import whose last use a change has taken away. */
+export function withoutOrphans(file: string, before: string[], after: string[]): string[] {
+  if (!file.endsWith('.go')) return after;
+  return after.filter((line) => {
+    const [, alias, last] = /^(?:import |\t)(?:(\w+) )?"(?:[^"]*\/)?(\w+)"$/.exec(line) ?? [];
+    const isUsedIn = (lines: string[]) => lines.some((text) => new RegExp(`\\b${alias ?? last}\\.`).test(text));
+    return !last || isUsedIn(after) || !isUsedIn(before);
+  });
+}
+
 /** Each on one line. A group of Go's becomes a statement for each package. */
 function statementsOf(source: Source, part: Part): string[] {
   const lines = linesAt(source.lines, part).map((line) => line.replace(/\s(#|\/\/) .*/, '').trim());

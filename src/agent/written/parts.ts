@@ -127,10 +127,14 @@ function nestedIn(node: SyntaxNode, reading: Reading, parent: Part): Part[] {
 function partOf(node: SyntaxNode, reading: Reading, parent?: Part): Part {
   const inner = unwrapped(node);
   const name = nameOf(inner);
-  const body = inner.childForFieldName('body') ?? inner.namedChildren.find((child) => /class_body$/.test(child.type));
+  const body =
+    inner.childForFieldName('body') ??
+    inner.namedChildren.find((child) => /class_body$/.test(child.type)) ??
+    fieldsOf(inner);
   const isContainer = CONTAINER.test(inner.type) && body;
   const head = firstLine(name ?? inner);
-  const symbol = [...reading.symbols].find(({ line }) => !isContainer && line >= firstLine(node) && line <= head);
+  const mayDefine = !isContainer && !HEADER.test(node.type);
+  const symbol = [...reading.symbols].find(({ line }) => mayDefine && line >= firstLine(node) && line <= head);
   if (symbol) reading.symbols.delete(symbol);
 
   let first = node;
@@ -159,6 +163,10 @@ function partOf(node: SyntaxNode, reading: Reading, parent?: Part): Part {
   return part;
 }
 
+function fieldsOf(node: SyntaxNode): SyntaxNode | undefined {
+  return node.childForFieldName('type')?.namedChildren.find((child) => child.type === 'field_declaration_list');
+}
+
 function unwrapped(node: SyntaxNode): SyntaxNode {
   let inner: SyntaxNode | null | undefined;
   if (WRAPPER.test(node.type)) inner = node.namedChildren.findLast((child) => !child.isExtra);
@@ -179,6 +187,7 @@ function kindOf(node: SyntaxNode, inner: SyntaxNode, name?: SyntaxNode): Part['k
   return name && VALUE.test(inner.type) && !inner.type.startsWith('augmented') ? 'value' : 'other';
 }
 
+/** Undefined outside Python, and for a body on the line of its signature. */
 function docOf(node: SyntaxNode): Part['doc'] {
   const colon = node.children.find((child) => child.type === ':');
   const body = node.childForFieldName('body');

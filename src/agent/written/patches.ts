@@ -14,6 +14,7 @@ export interface Patch {
 
 const SEARCH = /^\s*<{5,} ?SEARCH/;
 const DIFF_HEADER = /^(@@( |$)|\*\*\* (Begin Patch|\w+ File:))/;
+const HAS_LISTS = /^(|md|markdown|ya?ml|te?xt|rst)$/;
 const NOT_A_HUNK_LINE = /^(diff --git |index \w+\.\.|new file mode|\\ No newline|\*\*\* )/;
 
 /** Undefined for a block that is not a patch. */
@@ -22,7 +23,9 @@ export function patchesOf(block: Block): Patch[] | undefined {
   if (lines.some((line) => SEARCH.test(line))) return searches(block);
   const start = lines.findIndex((line, at) => DIFF_HEADER.test(line) || isFileHeader(lines, at));
   if (language === 'diff' || language === 'patch') return hunks(block, 0);
-  return start >= 0 ? hunks(block, start) : undefined;
+  if (start >= 0) return hunks(block, start);
+  const marks = (sign: string) => lines.some((line) => line.startsWith(`${sign} `) || line.startsWith(`${sign}\t`));
+  return marks('-') && marks('+') && !HAS_LISTS.test(language) ? hunks(block, 0) : undefined;
 }
 
 function searches({ lines, label }: Block): Patch[] {

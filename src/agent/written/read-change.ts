@@ -14,16 +14,18 @@ export async function readChange(
   surroundings: Surroundings,
 ): Promise<{ edits: FileEdit[]; problems: string[] }> {
   const draft = new Draft(surroundings);
-  const earlier: Earlier = { defined: new Set() };
+  const earlier: Earlier = { defined: new Set(), imports: [] };
   const problems = new Set<string>();
-  for (const block of blocksOf(reply)) {
+  const take = async (block: Block) => {
     try {
       await draft.allOrNothing(() => applyBlock(draft, block, earlier));
     } catch (error) {
       if (!(error instanceof Failure)) throw error;
       problems.add(error.message);
     }
-  }
+  };
+  for (const block of blocksOf(reply)) await take(block);
+  for (const block of earlier.imports.splice(0)) await take(block);
   return { edits: draft.edits, problems: [...problems] };
 }
 

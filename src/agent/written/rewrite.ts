@@ -12,7 +12,7 @@ export interface Located {
   part: Part;
 }
 
-export interface Shift {
+interface Shift {
   /** An indent in the block, and what it is to be in the file. */
   from: string;
   to: string;
@@ -79,6 +79,12 @@ export function isStub({ source, part }: Located): boolean {
   return body.length > 0 && body.every((line) => isComment(line) || isPlaceholder(line) || /^\s*pass\b/.test(line));
 }
 
+/** Any other comment above a definition is usually a remark on the change. */
+export function isDocumented({ source, part }: Located): boolean {
+  const comment = source.lines[part.top - 1] ?? '';
+  return /^\s*(\/\*\*|\/\/\/)/.test(comment) || wordsOf(comment)[0] === part.name;
+}
+
 export function rewritten(old: Located, written: Located): Splice {
   const { part: was, source } = old;
   const { part } = written;
@@ -105,10 +111,7 @@ export function rewritten(old: Located, written: Located): Splice {
       kept.push({ line: head + 1, end: head + 1, lines: [signature, ...doc, indentOf(doc[0] ?? '') + body] });
   }
 
-  // A plain comment above a definition is usually a remark on the change.
-  const comments = moved.slice(0, part.line - part.top);
-  const isDoc = /^\s*(\/\*\*|\/\/\/)/.test(comments[0] ?? '') || wordsOf(comments[0] ?? '')[0] === part.name;
-  const added = isDoc && was.top === was.line ? comments : [];
+  const added = isDocumented(written) && was.top === was.line ? moved.slice(0, part.line - part.top) : [];
   return { line: was.line, end: was.end, lines: [...added, ...filledIn(oldLines, spliced(moved, kept))] };
 }
 

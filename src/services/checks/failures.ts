@@ -6,7 +6,7 @@ import type { Printed } from './formats/format.ts';
 import { goTest } from './formats/go.ts';
 import { jest, mocha, nodeCrash, nodeSpec, vitest } from './formats/javascript.ts';
 import { cargoTest, dotnet, maven, phpunit, rspec } from './formats/others.ts';
-import { pytest, pythonCrash, unittest } from './formats/python.ts';
+import { conftest, pytest, pythonCrash, unittest } from './formats/python.ts';
 import { tap } from './formats/tap.ts';
 import { totalsOf } from './formats/totals.ts';
 import { type Frame, Places } from './places.ts';
@@ -34,6 +34,7 @@ export interface Report {
 
 const TEST_FORMATS = [
   pytest,
+  conftest,
   unittest,
   tap,
   nodeSpec,

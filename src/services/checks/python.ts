@@ -1,4 +1,5 @@
 // Which Python environment a package uses, and how its programs are called.
+import fs from 'node:fs';
 import path from 'node:path';
 import { findProgram } from '../processes/find-program.ts';
 import type { PackageFolder } from './package-folder.ts';
@@ -20,9 +21,7 @@ function inEnvironment(here: PackageFolder, name: string): string | undefined {
   const filesIn = (folder: string) => [`${folder}/bin/${name}`, `${folder}/Scripts/${name}.exe`];
   const active = process.env.VIRTUAL_ENV;
   const activeFiles = active && path.isAbsolute(active) ? filesIn(active) : [];
-  return (
-    here.nearest(...['.venv', 'venv', 'env'].flatMap(filesIn)) ?? activeFiles.find((file) => findProgram(file, true))
-  );
+  return here.nearest(...['.venv', 'venv', 'env'].flatMap(filesIn)) ?? activeFiles.find((file) => fs.existsSync(file));
 }
 
 /** uv and Poetry may keep the environment outside the project. Their lock files tell what it has. */
@@ -42,12 +41,20 @@ function namesBeside(here: PackageFolder, file: string, names: string[]): string
   return names.filter((name) => path.dirname(findProgram(name, true) ?? '') === folder);
 }
 
+/** A bare name reads better than a path outside the project, and is what a user's rules would name. */
+function ordered(own: string | undefined, names: string[]): string[] {
+  if (!own) return names;
+  return path.isAbsolute(own) ? [...names, own] : [own, ...names];
+}
+
 export function interpreter(here: PackageFolder): Spellings {
   const managed = throughManager(here, 'python');
   if (managed) return [managed];
-  const best = inEnvironment(here, 'python') ?? pythonFor(here.absolute) ?? 'python';
-  const file = best.includes('/') ? best : (findProgram(best, true) ?? best);
-  return [...new Set([best, ...namesBeside(here, file, INTERPRETERS)])].map((name) => [name]);
+  const own = inEnvironment(here, 'python');
+  if (own) return ordered(own, namesBeside(here, own, INTERPRETERS)).map((name) => [name]);
+  const usual = pythonFor(here.absolute) ?? 'python';
+  const others = namesBeside(here, findProgram(usual, true) ?? usual, INTERPRETERS);
+  return [...new Set([usual, ...others])].map((name) => [name]);
 }
 
 /** For a program that is also a module of the same name, such as pytest. */
@@ -59,8 +66,8 @@ export function pythonProgram(here: PackageFolder, name: string): Spellings {
   if (!file) return [];
   const ownPython = own && inEnvironment(here, 'python');
   const isBeside = ownPython && path.dirname(ownPython) === path.dirname(file);
-  const programs = [...(own ? [own] : []), ...namesBeside(here, file, [name])];
-  const pythons = [...(isBeside ? [ownPython] : []), ...namesBeside(here, file, INTERPRETERS)];
+  const programs = ordered(own, namesBeside(here, file, [name]));
+  const pythons = ordered(isBeside ? ownPython : undefined, namesBeside(here, file, INTERPRETERS));
   return [...programs.map((program) => [program]), ...pythons.map((python) => [python, '-m', name])];
 }
 

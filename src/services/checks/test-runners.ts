@@ -25,7 +25,7 @@ function hasPythonSuite(here: PackageFolder): boolean {
 function pytestOptions(here: PackageFolder): string[] {
   // `python -m pytest` imports from the working folder. With this, `pytest` does too.
   const imports = isConfigured(here, /^pythonpath\b/m) ? [] : ['-o', 'pythonpath=.'];
-  // A run that stopped at its first failure would hide the others. The last summary line is wanted too.
+  // A run that stopped at its first failure would hide the others. A second -q would hide the totals.
   return [
     '-rfE',
     '-p',
@@ -104,6 +104,8 @@ export const TEST_RUNNERS: TestRunner[] = [
     language: LANGUAGES.python,
     command: (here, paths) =>
       isPython(here) && withArguments(interpreter(here), '-m', 'unittest', ...unittestArguments(here, paths)),
+    // A file of a folder that is no package would be imported, and so named, differently.
+    canNarrow: (here) => unittestArguments(here, []).length === 0,
     hasSuite: hasPythonSuite,
   },
   { language: LANGUAGES.ruby, command: (here) => here.has(/^Rakefile$/) && [['rake', 'test']] },

@@ -29,7 +29,12 @@ export const jest: Format = (lines) =>
       const source = matching(message, /^\s*> *\d+ \|/).map((line) => line.replace(EXCERPT, ''));
       const test = name === 'Test suite failed to run' ? undefined : name.split(' › ').at(-1);
       const error = without(until(message, EXCERPT), /^\s*expect\(\w+\)/);
-      return { id: `${file} › ${name}`, test, message: [...source, ...error], trace: trace.length ? trace : message };
+      return {
+        id: `${file?.replace(/^\.\//, '')} › ${name}`,
+        test,
+        message: [...source, ...error],
+        trace: trace.length ? trace : message,
+      };
     }),
   );
 
@@ -84,20 +89,22 @@ function failedSuites(lines: string[]): Map<string, string[][]> {
 }
 
 export const nodeSpec: Format = (lines) => {
+  const failures = sections(after(lines, FAILING_TESTS), /^test at ((.+):\d+:\d+)$/);
+  if (failures.length === 0) return [];
   const suites = failedSuites(lines);
-  return sections(after(lines, FAILING_TESTS), /^test at ((.+):\d+:\d+)$/).flatMap(
-    ({ heading: [, place = '', file = ''], body }) =>
-      sections(body, /^✖ (.+)/).flatMap(({ heading: [, title = ''], body }) => {
-        if (/ # TODO/.test(title)) return [];
-        const test = withoutTime(title);
-        const id = [file, ...(suites.get(test)?.pop() ?? []), test].join(' > ');
-        // A file that could not be loaded is reported as a test, with its error further up.
-        const [crash] = test.endsWith(file) ? nodeCrash(until(lines, FAILING_TESTS)) : [];
-        if (crash) return [{ ...crash, id: file }];
-        const { message, trace } = stackError(body);
-        return [{ id, test, message, trace: [...trace, place] }];
-      }),
-  );
+  // A file that could not be loaded is listed as a test, with its error above its name.
+  const above = sections(until(lines, FAILING_TESTS).toReversed(), /^[✖✔] (.+)/);
+  const crashes = new Map(above.map(({ heading, body }) => [heading[1], nodeCrash(body.reverse())[0]]));
+  return failures.flatMap(({ heading: [, place = '', file = ''], body }) => {
+    const title = /^✖ (.+)/.exec(body[0] ?? '')?.[1];
+    if (!title || / # TODO/.test(title)) return [];
+    const test = withoutTime(title);
+    const crash = test.endsWith(file) && crashes.get(title);
+    if (crash) return [{ ...crash, id: file }];
+    const { message, trace } = stackError(body.slice(1));
+    const id = [file, ...(suites.get(test)?.pop() ?? []), test].join(' > ');
+    return [{ id, test, message, trace: [...trace, place] }];
+  });
 };
 
 export const nodeCrash: Format = (lines) => {

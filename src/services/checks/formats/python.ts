@@ -27,8 +27,13 @@ function pytestMessage(body: string[]): string[] {
   return [...shown, ...without(without(until(error, /^\s+Full diff:/), FILE_LINE), /^\s*(\? |[~^]+$|Use -v)/)];
 }
 
+function pytestDetails(body: string[]): Pick<Printed, 'message' | 'trace'> {
+  const trace = body.filter((line) => PYTEST_PLACE.test(line) || FILE_LINE.test(line));
+  return { message: pytestMessage(body), trace: trace.reverse() };
+}
+
 /** A parameter in brackets may itself hold " - ". */
-const SUMMARY = /^(FAILED|ERROR) ([^\s:][^:]*?\.\w+(?:::[^\s[]+(?:\[.*?\])?)?)(?: - (.*))?$/;
+const SUMMARY = /^(?:FAILED|ERROR|SUBFAILED([([].*?[)\]])) ([^\s:][^:]*?\.\w+(?:::[^\s[]+(?:\[.*?\])?)?)(?: - (.*))?$/;
 
 export const pytest: Format = (lines) => {
   const details = new Map<string, string[][]>();
@@ -39,16 +44,23 @@ export const pytest: Format = (lines) => {
   }
   // Tests of the same name in different files come in the same order in both lists.
   for (const bodies of details.values()) bodies.reverse();
-  return sections(after(lines, /^=+ short test summary info/), SUMMARY).map(
-    ({ heading: [, , id = '', reason = ''] }) => {
-      const [, name = '', parameters = ''] = /^([^[]*)(.*)$/.exec(id) ?? [];
-      const inside = name.split('::').slice(1);
-      const body = details.get(inside.length ? inside.join('.') + parameters : id)?.pop() ?? [reason];
-      const trace = body.filter((line) => PYTEST_PLACE.test(line) || FILE_LINE.test(line)).reverse();
-      return { id, test: inside.at(-1), message: pytestMessage(body), trace };
-    },
-  );
+  const summary = sections(after(lines, /^=+ short test summary info/), SUMMARY);
+  return summary.map(({ heading }) => {
+    const [, label, id = '', reason = ''] = heading;
+    const subtest = label ? ` ${label}` : '';
+    const [, name = '', parameters = ''] = /^([^[]*)(.*)$/.exec(id) ?? [];
+    const inside = name.split('::').slice(1);
+    const body = details.get(inside.length ? inside.join('.') + parameters + subtest : id)?.pop() ?? [reason];
+    return { id: id + subtest, test: inside.at(-1), ...pytestDetails(body) };
+  });
 };
+
+/** This ends pytest before any test has run. */
+export const conftest: Format = (lines) =>
+  sections(lines, /^\w+ while loading conftest '(.+)'\.$/).map(({ heading: [, id = ''], body }) => ({
+    id,
+    ...pytestDetails(body),
+  }));
 
 export const unittest: Format = (lines) =>
   sections(lines, /^(?:FAIL|ERROR): (\S+) \(([\w.]+)\)(.*)$/, /^(={70}$|Ran \d+ tests? in )/).map(

@@ -26,7 +26,7 @@ export type TranscriptItem =
 /** Stands for the tool's name when the user ran a command. */
 export const USER_COMMAND = '!';
 const LIVE_OUTPUT_CHARACTERS = 4000;
-const LABEL_ARGUMENTS = ['command', 'pattern', 'query', 'relation', 'target', 'path', 'destination', 'url'];
+const LABEL_ARGUMENTS = ['command', 'pattern', 'query', 'relation', 'target', 'new_name', 'path', 'destination', 'url'];
 
 /** Applies one event, in place. A changed item is a new object, so that drawings of the others can be kept. */
 export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {

@@ -83,7 +83,7 @@ test('every tool is there, the core ones with their parameters', async () => {
   for (const group of [
     'append_file delete_file move_file read_skill_file',
     'get_project_overview scan_project get_related_files get_impact_radius get_project_architecture',
-    'get_code_review_context query_code_graph remember_fact recall_memory reflect_memory',
+    'get_code_review_context query_code_graph rename_symbol remember_fact recall_memory reflect_memory',
     'git_status git_diff git_log git_commit run_python run_tests run_linter run_npm run_docker run_kubectl run_terraform',
     'start_process read_process stop_process execute_sql_query get_database_schema web_search extract_url',
   ])

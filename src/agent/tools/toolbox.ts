@@ -19,6 +19,7 @@ import { MEMORY_TOOLS } from './memory-tools.ts';
 import { moveFile } from './move-file.ts';
 import { readFile } from './read-file.ts';
 import { readSkillFile } from './read-skill-file.ts';
+import { renameSymbol } from './rename/rename-symbol.ts';
 import { CHECK_TOOLS } from './run/checks.ts';
 import { PROCESS_TOOLS } from './run/process-tools.ts';
 import { PROGRAM_TOOLS } from './run/programs.ts';
@@ -38,6 +39,7 @@ const OTHERS = [
   ...PROJECT_TOOLS,
   ...GRAPH_TOOLS,
   getCodeReviewContext,
+  renameSymbol,
   ...MEMORY_TOOLS,
   ...GIT_TOOLS,
   ...CHECK_TOOLS,

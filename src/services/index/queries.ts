@@ -17,6 +17,7 @@ import {
 } from './graph/nodes.ts';
 import { incoming, outgoing } from './graph/relations.ts';
 import { strandedUses, usesOf } from './graph/uses.ts';
+import type { ReferenceQuery } from './references/references.ts';
 import { search } from './search/search.ts';
 import { communitiesOf } from './understanding/communities.ts';
 import { dependenciesOf } from './understanding/dependencies.ts';
@@ -61,6 +62,8 @@ export const QUERIES = {
   outgoing: onSql(outgoing),
   uses: onSql(usesOf),
   stranded: onSql(strandedUses),
+  references: async ({ sql, root }: Index, query: ReferenceQuery) =>
+    (await import('./references/references.ts')).referencesTo(sql, root, query),
   impact: onSql(impactOf),
   edges: onSql(listEdges),
   view: onSql(viewOf),
@@ -75,4 +78,4 @@ export const QUERIES = {
 export type QueryName = keyof typeof QUERIES;
 export type QueryArguments<Name extends QueryName> =
   Parameters<(typeof QUERIES)[Name]> extends [Index, ...infer Rest] ? Rest : never;
-export type Answer<Name extends QueryName> = ReturnType<(typeof QUERIES)[Name]>;
+export type Answer<Name extends QueryName> = Awaited<ReturnType<(typeof QUERIES)[Name]>>;

@@ -7,11 +7,11 @@ import type { Description } from './description.ts';
 import { Reader } from './reader.ts';
 
 /** A source file's facts and symbols. Undefined for any other file, and for one that cannot be parsed in time. */
-export async function readFacts(file: string, text: string) {
+export async function readFacts(file: string, text: string, Kind = Reader) {
   const description = descriptionOf(file);
   const tree = description && (await treeOf(file, text, description));
   if (!description || !tree) return undefined;
-  const reader = new Reader(file, text, description);
+  const reader = new Kind(file, text, description);
   try {
     description.begin?.(reader);
     reader.visitChildren(tree);
@@ -20,7 +20,8 @@ export async function readFacts(file: string, text: string) {
     if (error instanceof RangeError) return undefined;
     throw error;
   }
-  return reader.symbols.length < PER_FILE ? { facts: reader.facts, symbols: reader.symbols, description } : undefined;
+  const { facts, symbols } = reader;
+  return symbols.length < PER_FILE ? { facts, symbols, description, reader, tree } : undefined;
 }
 
 async function treeOf(file: string, text: string, { mend }: Description): Promise<PlainNode | undefined> {

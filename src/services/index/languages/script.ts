@@ -11,6 +11,7 @@ import { findScriptModule } from './script-modules.ts';
 import { typeRules } from './script-types.ts';
 
 const PATH = /^[\w$]+(\.[\w$]+)*$/;
+const LITERAL = /^(number|true|false|null|undefined)$/;
 
 const typeTest: Test = (node, read) => {
   const [left, right] = node.parts;
@@ -37,7 +38,8 @@ const declarator: Rule = (node, read) => {
   const isAlias =
     !type &&
     value &&
-    ((keyword === 'const' && PATH.test(value.text)) || /^(await )?(require|import)\(/.test(value.text));
+    ((keyword === 'const' && PATH.test(value.text) && !LITERAL.test(value.type)) ||
+      /^(await )?(require|import)\(/.test(value.text));
   const more = { local, alias: rules.flag(isAlias) };
   const readValue = () => {
     const given = read.visit(value, instanceOf(type));

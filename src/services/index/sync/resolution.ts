@@ -12,21 +12,27 @@ export interface Resolution {
   reads: Uint8Array;
 }
 
+/** The facts in the index. `fresh` holds some files' facts, as JSON, to be used in their place. */
+export function unitsIn(sql: Sql, projectName: string, fresh?: Map<string, string>): Units {
+  const ids = new Map(sql.tuples<[string, number]>('SELECT path, id FROM files WHERE skipped IS NULL'));
+  return new Units(projectName, {
+    idOf: (file) => ids.get(file),
+    factsOf: (file) =>
+      fresh?.get(file) ?? sql.column<string>('SELECT json FROM facts WHERE file = ?', ids.get(file))[0],
+    holdersOf: (key) =>
+      sql.tuples(
+        'SELECT path, scope FROM names JOIN files ON id = file WHERE key = ? ORDER BY length(path), 1, 2',
+        key,
+      ),
+  });
+}
+
 /** The facts must not change while it is in use. */
 export class Resolutions {
   private readonly units: Units;
 
   constructor(sql: Sql, projectName: string) {
-    const ids = new Map(sql.tuples<[string, number]>('SELECT path, id FROM files WHERE skipped IS NULL'));
-    this.units = new Units(projectName, {
-      idOf: (file) => ids.get(file),
-      factsOf: (file) => sql.column<string>('SELECT json FROM facts WHERE file = ?', ids.get(file))[0],
-      holdersOf: (key) =>
-        sql.tuples(
-          'SELECT path, scope FROM names JOIN files ON id = file WHERE key = ? ORDER BY length(path), 1, 2',
-          key,
-        ),
-    });
+    this.units = unitsIn(sql, projectName);
   }
 
   of(path: string): Resolution {

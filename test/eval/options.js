@@ -60,7 +60,7 @@ export function readOptions() {
     agents: agentsOf(values),
     namesAgents: Boolean(values.agents),
     program: fs.realpathSync(values.oaw),
-    settings: settingsOf(values.set),
+    settings: Object.fromEntries(values.set.map(splitPair).map(settingOf)),
     seconds: Number(values.seconds),
     out: path.resolve(values.out),
   };
@@ -83,18 +83,11 @@ function agentsOf({ agents = 'oaw', command, list, report }) {
   return new Map([...named.map((name) => [name, AGENTS[name]]), ...added]);
 }
 
-/** A dotted key names a nested setting. A value is JSON, or else text. */
-function settingsOf(pairs) {
-  const settings = {};
-  for (const [key, value] of pairs.map(splitPair)) {
-    const names = key.split('.');
-    let parent = settings;
-    for (const name of names.slice(0, -1)) parent = parent[name] ??= {};
-    try {
-      parent[names.at(-1)] = JSON.parse(value);
-    } catch {
-      parent[names.at(-1)] = value;
-    }
+/** A value is JSON, or else text. */
+function settingOf([key, value]) {
+  try {
+    return [key, JSON.parse(value)];
+  } catch {
+    return [key, value];
   }
-  return settings;
 }

@@ -6,25 +6,29 @@ import { oneLine } from '../services/text/wording.ts';
 import { Approvals } from './approvals/approvals.ts';
 import { Gate, type Policy } from './approvals/gate.ts';
 import { compact, compactWithSummary } from './context/compaction.ts';
-import { ContextWindow } from './context/context-window.ts';
-import { History } from './context/history.ts';
 import { offersPlanTool, type Prefix, prefixNow } from './context/prefix.ts';
 import { shareOf } from './context/share.ts';
-import { consult, writeSummary } from './context/summary.ts';
+import { writeSummary } from './context/summary.ts';
 import { TokenMeter } from './context/token-meter.ts';
-import { withUndoNews } from './context/undo-news.ts';
+import { turnsIn, withUndoNews } from './context/undo-news.ts';
 import { type Composed, type MessageOptions, type Request, UserMessages } from './context/user-message.ts';
 import { warmUp } from './context/warm-up.ts';
 import type { EventLog } from './event-log.ts';
 import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent } from './events.ts';
-import { type Outcome, Turn } from './loop.ts';
 import { Planner, type Plans } from './plan/planner.ts';
-import { numberedSteps } from './plan/steps.ts';
-import { contextEvent, replaceHistory, tooLarge } from './step.ts';
-import { CallRunner, INTERRUPTED } from './tools/call-runner.ts';
+import { runTurn } from './run/loop.ts';
+import { Run } from './run/run.ts';
+import { isDriven } from './run/stages/drive.ts';
+import type { Outcome } from './run/stages/stage.ts';
+import { stagesFor } from './run/stages/stages.ts';
+import { contextEvent, replaceHistory, tooLarge } from './run/step.ts';
+import { type Summary, summaryOf } from './run/summary.ts';
+import { Turn } from './run/turn.ts';
+import { INTERRUPTED } from './tools/call-runner.ts';
 import { runUserCommand } from './tools/run/user-command.ts';
 import type { Workplace } from './tools/tool.ts';
 import type { Toolbox } from './tools/toolbox.ts';
+import type { FileEdit } from './written/change.ts';
 
 export interface ConversationOptions extends MessageOptions {
   prefix: Prefix;
@@ -40,37 +44,32 @@ const BUSY = 'The agent is still working. Wait, or interrupt it.';
 /** Takes commands and emits events. Every front end is a consumer of these. */
 export class Conversation {
   readonly planner: Planner;
+  /** What came nearest in the latest turn, if none of its tries passed. */
+  nearest?: FileEdit[];
   private readonly listeners = new Set<Emit>();
-  private readonly history = new History();
-  private readonly emit: Emit = (event) => this.publish(event);
-  private readonly dialogue = {
-    history: this.history,
-    consult: (question: string, signal: AbortSignal) => consult(this.window as ContextWindow, question, signal),
-  };
+  private readonly emit: Emit = (event) => this.run.emit(event);
   private readonly approvals = new Approvals(this.emit);
   private readonly gate: Gate;
-  private readonly runner: CallRunner;
+  private readonly run: Run;
   private readonly messages: UserMessages;
   private prefix: Prefix;
-  private window?: ContextWindow;
   private work?: AbortController;
   private warming?: AbortController;
-  private usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
 
   constructor(
     private readonly log: EventLog,
     private readonly workplace: Workplace,
-    private readonly toolbox: Toolbox,
+    toolbox: Toolbox,
     private readonly options: ConversationOptions,
   ) {
     this.prefix = options.prefix;
     this.planner = new Planner(options.plans, workplace.folder, () => log.id, this.emit);
     this.gate = new Gate(workplace, options.policy, this.planner);
     const approvals = options.attended ? this.approvals : undefined;
-    this.runner = new CallRunner(workplace, this.gate, approvals, this.dialogue, this.emit);
+    this.run = new Run(workplace, toolbox, this.gate, approvals, (event) => this.publish(event));
     this.messages = new UserMessages(workplace, toolbox, options);
     log.onTrouble = (text) => this.announce({ type: 'notice', level: 'warning', text });
-    for (const event of log.events) this.history.apply(event);
+    for (const event of log.events) this.run.history.apply(event);
     this.updatePrefix();
     const lastMark = log.events.findLast((event) => event.type === 'user' || event.type === 'result');
     if (lastMark?.type === 'user') this.endTurn({ status: 'interrupted', text: '' }, performance.now());
@@ -108,61 +107,49 @@ export class Conversation {
 
   /** Carries out an approved plan. Plan mode ends with it. */
   executePlan(id: string): Promise<ResultEvent | undefined> {
-    this.readyWindow();
+    this.requireReady();
     if (this.gate.mode === 'plan') this.gate.mode = 'default';
     return this.planner.execute(id, (request) => this.send(request));
   }
 
   /** Takes effect from the next turn, as does `setSystemPrompt`. */
   setModel(model: Model): void {
-    this.window = new ContextWindow(model, this.history, this.prefix);
-    this.emit(contextEvent(this.window));
+    this.run.use(model, this.prefix);
+    this.emit(contextEvent(this.run.window));
   }
 
   setSystemPrompt(system: string): void {
     this.prefix = { ...this.prefix, system };
-    if (this.window) this.setModel(this.window.model);
+    if (this.run.hasModel) this.setModel(this.run.window.model);
   }
 
   /** Runs one turn. */
   async send(request: Request): Promise<ResultEvent> {
     const started = performance.now();
     this.updatePrefix();
-    const { window, signal } = this.begin();
+    const signal = this.begin();
+    const { window } = this.run;
+    let turn: Turn | undefined;
     let outcome: Outcome;
     try {
-      const { message, skills } = await this.compose(request, window, signal);
-      this.runner.origin = {
-        turn: message.turn ?? '',
-        conversation: this.id,
-        request: oneLine(request.typed || request.text, 200),
-      };
-      signal.throwIfAborted();
-      // Refused before it enters the history, where it would block every later turn.
-      const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
-      if (alone >= window.model.window) throw tooLarge(window, alone);
-      for (const event of [message, ...skills]) this.emit(event);
-      window.facts = message.facts?.length ?? 0;
-      const isPlan = message.isPlanning
-        ? (text: string) => numberedSteps(text, this.workplace.folder).length > 0
-        : undefined;
-      const turn = new Turn(window, this.toolbox, this.runner, this.emit, signal);
-      outcome = await turn.run(this.options.maxSteps, isPlan);
-      if (message.isPlanning || outcome.steps) outcome = this.planner.conclude(outcome);
-      if (request.shape) outcome = await turn.shape(outcome, request.shape);
+      turn = await this.startTurn(request, signal);
+      const planner = this.gate.isPlanning ? this.planner : undefined;
+      outcome = await runTurn(turn, stagesFor(turn, planner), this.options.maxSteps);
     } catch (error) {
       outcome = signal.aborted ? { status: 'interrupted', text: '' } : { status: 'error', text: messageOf(error) };
     }
+    const summary = turn && (await summaryOf(turn));
+    this.nearest = outcome.nearest;
     this.work = undefined;
     this.emit(contextEvent(window));
-    return this.endTurn(outcome, started);
+    return this.endTurn(outcome, started, summary);
   }
 
   /** Runs a command that the user typed, which needs nobody's approval. */
   async runUserCommand(command: string): Promise<void> {
     const signal = this.startWork();
-    const share = this.window?.share() ?? shareOf(DEFAULT_WINDOW, new TokenMeter());
-    const result = await runUserCommand(command, { ...this.workplace, ...this.dialogue, share, signal }, this.emit);
+    const share = this.run.hasModel ? this.run.window.share() : shareOf(DEFAULT_WINDOW, new TokenMeter());
+    const result = await runUserCommand(command, { ...this.workplace, share, signal }, this.emit);
     this.work = undefined;
     this.emit(result);
     this.emit({ type: 'phase', phase: 'idle' });
@@ -179,12 +166,13 @@ export class Conversation {
 
   /** Replaces the history with a summary that the model writes. */
   async compact(): Promise<void> {
-    const { window, signal } = this.begin();
+    const signal = this.begin();
+    const { window } = this.run;
     try {
-      if (this.history.entries.length < 3) throw new Failure('There is too little history.');
+      if (window.history.entries.length < 3) throw new Failure('There is too little history.');
       this.emit({ type: 'phase', phase: 'compacting' });
       if (window.size() > window.limit) replaceHistory(window, compact(window), this.emit);
-      const entries = compactWithSummary(window, await writeSummary(window, signal));
+      const entries = compactWithSummary(window, await writeSummary(this.run, signal));
       if (!replaceHistory(window, entries, this.emit)) throw new Failure('The summary would save no room.');
     } catch (error) {
       this.notify('warning', `Nothing was compacted. ${signal.aborted ? 'Interrupted.' : messageOf(error)}`);
@@ -197,17 +185,17 @@ export class Conversation {
   /** Has a local server read the prompt so far while the user is typing. */
   async warmUp(): Promise<void> {
     this.updatePrefix();
-    const { window } = this;
-    if (!window || this.busy) return;
+    if (!this.run.hasModel || this.busy) return;
+    const { window } = this.run;
     this.warming?.abort();
     this.warming = new AbortController();
     await warmUp(window, this.warming.signal);
-    if (window === this.window) this.emit(contextEvent(window));
+    if (window === this.run.window) this.emit(contextEvent(window));
   }
 
   /** Where the window's tokens go. */
   breakdown(): [label: string, tokens: number][] {
-    return this.window?.breakdown() ?? [];
+    return this.run.hasModel ? this.run.window.breakdown() : [];
   }
 
   /** Stops all work and saves what is left. */
@@ -227,46 +215,84 @@ export class Conversation {
     const prefix = prefixNow(this.prefix, this.events, this.gate.mode === 'plan', this.workplace.memory);
     if (prefix === this.prefix || this.busy) return;
     this.prefix = prefix;
-    if (this.window) this.setModel(this.window.model);
+    if (this.run.hasModel) this.setModel(this.run.window.model);
   }
 
-  private async compose(request: Request, window: ContextWindow, signal: AbortSignal): Promise<Composed> {
-    const { message: composed, skills } = await this.messages.compose(request, window, this.emit, signal);
-    const message = { ...withUndoNews(composed, this.events, this.workplace.checkpoints), turn: randomId(8) };
-    if (!this.gate.isPlanning) return { message, skills };
+  /** Puts the user's message into the history. */
+  private async startTurn(request: Request, signal: AbortSignal): Promise<Turn> {
+    const { run } = this;
+    const { window } = run;
+    const { message, skills, task } = await this.compose(request, signal);
+    run.runner.origin = {
+      turn: message.turn ?? '',
+      conversation: this.id,
+      request: oneLine(request.typed || request.text, 200),
+    };
+    signal.throwIfAborted();
+    // Refused before it enters the history, where it would block every later turn.
+    const alone = window.size([{ role: 'user', content: `${message.added ?? ''}${message.text}` }]);
+    if (alone >= window.model.window) throw tooLarge(window, alone);
+    const { plan } = message;
+    const earlierTurns = turnsIn(this.events.filter((event) => plan && event.type === 'user' && event.plan === plan));
+    for (const event of [message, ...skills]) this.emit(event);
+    window.facts = message.facts?.length ?? 0;
+    return new Turn(run, { ...task, earlierTurns }, signal);
+  }
+
+  private async compose(request: Request, signal: AbortSignal): Promise<Composed> {
+    const { isPlanning } = this.gate;
+    const mayBeDriven = !isPlanning && (request.edits !== undefined || isDriven(this.run.window.model, this.workplace));
+    const composed = await this.messages.compose(request, this.run, mayBeDriven, signal);
+    const told = withUndoNews(composed.message, this.events, this.workplace.checkpoints);
+    const message = { ...told, turn: randomId(8), plan: request.assignment?.plan };
+    if (!isPlanning) return { ...composed, message };
     const instruction = this.planner.begin(request.text, offersPlanTool(this.prefix));
     const added = [message.added, instruction].filter(Boolean).join('\n\n');
-    return { message: { ...message, isPlanning: true, added }, skills };
+    return { ...composed, message: { ...message, isPlanning, added } };
   }
 
-  private readyWindow(): ContextWindow {
-    if (!this.window) throw new Failure('No model is connected.');
+  private requireReady(): void {
+    if (!this.run.hasModel) throw new Failure('No model is connected.');
     if (this.busy) throw new Failure(BUSY);
-    return this.window;
   }
 
-  private begin(): { window: ContextWindow; signal: AbortSignal } {
-    return { window: this.readyWindow(), signal: this.startWork() };
+  private begin(): AbortSignal {
+    this.requireReady();
+    return this.startWork();
   }
 
   private startWork(): AbortSignal {
     if (this.busy) throw new Failure(BUSY);
     this.work = new AbortController();
-    this.usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
+    this.run.usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
     return this.work.signal;
   }
 
   /** Leaves the history valid however the turn ended: every call has a result. */
-  private endTurn(outcome: Outcome, started: number): ResultEvent {
-    for (const { id } of this.history.unansweredCalls()) {
+  private endTurn({ status, text, json, reason }: Outcome, started: number, summary?: Summary): ResultEvent {
+    const { history, usage } = this.run;
+    for (const { id } of history.unansweredCalls()) {
       this.emit({ type: 'tool_result', id, ok: false, output: INTERRUPTED });
     }
-    for (const event of this.history.skills.failures(outcome.status)) this.emit(event);
-    if (outcome.status === 'interrupted') this.notify('info', 'Interrupted.');
-    if (outcome.status === 'error') this.notify('error', outcome.text);
+    for (const event of history.skills.outcomes(status)) this.emit(event);
+    if (reason) this.notify('warning', reason);
+    if (status === 'interrupted') this.notify('info', 'Interrupted.');
+    if (status === 'error') this.notify('error', text);
+    const { files = [], check = 'none', line } = summary ?? {};
+    if (line) this.emit({ type: 'notice', level: check === 'failed' ? 'warning' : 'info', text: line, check });
     this.emit({ type: 'phase', phase: 'idle' });
     const durationMs = Math.round(performance.now() - started);
-    const result: ResultEvent = { type: 'result', ...outcome, conversation: this.id, usage: this.usage, durationMs };
+    const result: ResultEvent = {
+      type: 'result',
+      status,
+      text,
+      json,
+      conversation: this.id,
+      usage,
+      durationMs,
+      files,
+      check,
+    };
     // Saved before it is announced, so that a script which has seen the result can resume.
     this.log.add(result);
     this.log.save();
@@ -280,12 +306,6 @@ export class Conversation {
   }
 
   private publish(event: AgentEvent): void {
-    if (event.type === 'reply') {
-      this.usage.inputTokens += event.tokens.input;
-      this.usage.outputTokens += event.tokens.output;
-      this.usage.steps++;
-    }
-    this.history.apply(event);
     this.log.add(event);
     // Whatever a request holds is on disk before it leaves.
     if (event.type === 'phase' && event.phase === 'reading') this.log.save();

@@ -10,6 +10,8 @@ export type Status = 'done' | 'denied' | 'stopped' | 'interrupted' | 'error';
 export type Phase = 'idle' | 'reading' | 'thinking' | 'writing' | 'running' | 'asking' | 'compacting';
 /** `always` lasts for the conversation, and `project` is saved. */
 export type Answer = 'yes' | 'always' | 'project' | 'no';
+/** What the project's checks said of a turn's changes. */
+export type Check = 'passed' | 'failed' | 'none';
 export type NoticeLevel = 'info' | 'warning' | 'error';
 
 export interface UserEvent {
@@ -25,6 +27,8 @@ export interface UserEvent {
   turn?: string;
   /** The checkpoints that the model knows to be undone. */
   undone?: string[];
+  /** The plan of which it carries out a step. */
+  plan?: string;
   /** It was sent in plan mode. */
   isPlanning?: boolean;
   /** The facts among what was added. */
@@ -80,6 +84,8 @@ export interface ApprovalEvent {
   /** Lines to read before answering, such as the commits of a push. */
   details?: string[];
   reach?: Reach;
+  /** What the edit has passed. */
+  note?: string;
   /** Why it asks, where that is not plain. */
   reason?: string;
   /** What answering "always" would cover; absent when that is not on offer. */
@@ -99,6 +105,10 @@ export interface ToolResultEvent {
   files?: string[];
   diff?: Diff;
   reach?: Reach;
+  /** What the edit had passed before it was made. */
+  note?: string;
+  /** The command line that ran. */
+  command?: string;
   /** Its id. */
   checkpoint?: string;
   /** A line on what the checkpoint could not cover. */
@@ -119,6 +129,14 @@ export interface ReplyEvent {
   /** In dollars, where the model has a price. */
   cost?: number;
   sealed?: SealedThinking;
+  /** It is no part of the history: the answer to a side question, or a step of a fork. */
+  aside?: 'question' | 'step';
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  steps: number;
 }
 
 export interface ResultEvent {
@@ -129,12 +147,17 @@ export interface ResultEvent {
   /** The answer, when it had a schema to fit. */
   json?: unknown;
   conversation: string;
-  usage: { inputTokens: number; outputTokens: number; steps: number };
+  usage: Usage;
   durationMs: number;
+  /** Those that the turn has changed. */
+  files: string[];
+  check: Check;
 }
 
 export type AgentEvent =
   | UserEvent
+  /** More for the newest message, which has not been sent yet. */
+  | { type: 'addition'; added: string; attached: string[] }
   | { type: 'text' | 'thinking'; text: string }
   /** The text of this reply so far turned out to be thinking, or is withdrawn. */
   | { type: 'retract'; as: 'thinking' | 'nothing' }
@@ -154,12 +177,15 @@ export type AgentEvent =
   | { type: 'context'; used: number; window: number; facts: number; skills: string[] }
   | { type: 'plan'; plan: Plan }
   | { type: 'phase'; phase: Phase }
-  | { type: 'notice'; level: NoticeLevel; text: string }
+  /** What oaw is doing by itself, such as "try 3 · 1 test still fails". */
+  | { type: 'progress'; text: string }
+  /** With `check`, it is the line that ends a turn which changed something. */
+  | { type: 'notice'; level: NoticeLevel; text: string; check?: Check; diff?: Diff }
   | ResultEvent;
 
 export type Emit = (event: AgentEvent) => void;
 
-const PASSING = new Set<AgentEvent['type']>(['approval', 'tool_output', 'context', 'phase', 'plan']);
+const PASSING = new Set<AgentEvent['type']>(['approval', 'tool_output', 'context', 'phase', 'plan', 'progress']);
 
 /** False for events that mean nothing once the moment has passed. */
 export function isLasting(event: AgentEvent): boolean {

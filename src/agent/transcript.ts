@@ -1,7 +1,7 @@
 // The pure reducer from events to what a person reads.
 import type { ToolCall } from '../services/models/types.ts';
 import type { Diff } from '../services/text/diff.ts';
-import type { AgentEvent, NoticeLevel, Reach, Remembered, ReplyEvent, SkillEvent } from './events.ts';
+import type { AgentEvent, Check, NoticeLevel, Reach, Remembered, ReplyEvent, SkillEvent } from './events.ts';
 
 export interface ToolItem {
   kind: 'tool';
@@ -14,6 +14,7 @@ export interface ToolItem {
   diff?: Diff;
   reach?: Reach;
   uncovered?: string;
+  note?: string;
   remembered?: Remembered;
 }
 
@@ -21,7 +22,9 @@ export type TranscriptItem =
   | { kind: 'user'; text: string; attached: string[]; facts?: string[]; skills?: SkillEvent[] }
   | { kind: 'answer' | 'thinking'; text: string; finished: boolean; reply?: ReplyEvent }
   | ToolItem
-  | { kind: 'notice'; level: NoticeLevel; text: string };
+  | { kind: 'notice'; level: NoticeLevel; text: string; check?: Check; diff?: Diff };
+
+type UserItem = Extract<TranscriptItem, { kind: 'user' }>;
 
 /** Stands for the tool's name when the user ran a command. */
 export const USER_COMMAND = '!';
@@ -33,6 +36,9 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
   switch (event.type) {
     case 'user':
       push(items, { kind: 'user', text: event.text, attached: event.attached ?? [], facts: event.facts });
+      break;
+    case 'addition':
+      updateMessage(items, ({ attached }) => ({ attached: [...attached, ...event.attached] }));
       break;
     case 'text':
       extend(items, 'answer', event.text);
@@ -55,7 +61,7 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
       updateTool(items, event.id, (item) => ({ output: (item.output + event.text).slice(-LIVE_OUTPUT_CHARACTERS) }));
       break;
     case 'tool_result': {
-      const { ok, denied, output, file, files, diff, reach, uncovered, remembered } = event;
+      const { ok, denied, output, file, files, diff, reach, uncovered, note, remembered } = event;
       const failure = denied ? 'denied' : 'failed';
       updateTool(items, event.id, () => ({
         state: ok ? 'ok' : failure,
@@ -65,6 +71,7 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
         diff,
         reach,
         uncovered,
+        note,
         remembered,
       }));
       break;
@@ -81,9 +88,10 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
       tagMessage(items, event);
       break;
     case 'notice':
-      push(items, { kind: 'notice', level: event.level, text: event.text });
+      push(items, { kind: 'notice', level: event.level, text: event.text, check: event.check, diff: event.diff });
       break;
     case 'reply': {
+      if (event.aside) break;
       const last = items.at(-1);
       if (last?.kind === 'answer' && !last.finished) items[items.length - 1] = { ...last, reply: event };
       finishLast(items);
@@ -98,6 +106,7 @@ export function applyEvent(items: TranscriptItem[], event: AgentEvent): void {
     case 'context':
     case 'phase':
     case 'plan':
+    case 'progress':
       break;
   }
 }
@@ -144,11 +153,16 @@ function extend(items: TranscriptItem[], kind: 'answer' | 'thinking', text: stri
 
 /** A message carries the latest state of each of its skills. */
 function tagMessage(items: TranscriptItem[], event: SkillEvent): void {
+  updateMessage(items, (item) => {
+    const skills = new Map([...(item.skills ?? []), event].map((one) => [one.name, one]));
+    return { skills: [...skills.values()] };
+  });
+}
+
+function updateMessage(items: TranscriptItem[], change: (item: UserItem) => Partial<UserItem>): void {
   const index = items.findLastIndex((item) => item.kind === 'user');
   const item = items[index];
-  if (item?.kind !== 'user') return;
-  const skills = new Map([...(item.skills ?? []), event].map((one) => [one.name, one]));
-  items[index] = { ...item, skills: [...skills.values()] };
+  if (item?.kind === 'user') items[index] = { ...item, ...change(item) };
 }
 
 function updateTool(items: TranscriptItem[], id: string, change: (item: ToolItem) => Partial<ToolItem>): void {

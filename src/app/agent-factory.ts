@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { Policy } from '../agent/approvals/gate.ts';
 import { formatRule, parseRule, parseTypedRule } from '../agent/approvals/rules.ts';
 import { loadProjectInstructions, loadSystemPrompt, systemPrompts } from '../agent/context/system-prompt.ts';
@@ -14,6 +15,7 @@ import { ProjectFolder } from '../services/files/project-folder.ts';
 import type { McpConfig } from '../services/mcp/config.ts';
 import { McpServers } from '../services/mcp/servers.ts';
 import { ProjectMemory } from '../services/memory/project-memory.ts';
+import { TrackRecord } from '../services/models/track-record.ts';
 import { findShell } from '../services/processes/shell.ts';
 import { type Action, Permissions } from '../services/settings/permissions.ts';
 import type { Settings } from '../services/settings/settings.ts';
@@ -138,7 +140,7 @@ export class AgentFactory {
   }
 
   private configured() {
-    const { settings, path } = this.project;
+    const { settings, path, folders } = this.project;
     const webKey = process.env.TAVILY_API_KEY?.trim();
     return {
       autoCommit: settings.get('autoCommit'),
@@ -146,6 +148,13 @@ export class AgentFactory {
       web: settings.get('web.enabled') && webKey ? new Tavily(settings.get('web.baseUrl'), webKey) : undefined,
       shell: findShell(settings.get('shell')),
       commandTimeoutMs: settings.get('commandTimeout') * 1000,
+      checks: { tests: settings.get('check.tests'), lint: settings.get('check.lint') },
+      drive: {
+        when: settings.get('drive'),
+        tries: settings.get('tries.max'),
+        seconds: settings.get('tries.seconds'),
+        record: new TrackRecord(join(folders.cache, 'track-record.json')),
+      },
     };
   }
 

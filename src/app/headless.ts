@@ -104,5 +104,5 @@ export class Headless {
 /** The result of a turn that could not start. */
 export function unstarted(status: 'interrupted' | 'error', text: string, conversation = ''): ResultEvent {
   const usage = { inputTokens: 0, outputTokens: 0, steps: 0 };
-  return { type: 'result', status, text, conversation, usage, durationMs: 0 };
+  return { type: 'result', status, text, conversation, usage, durationMs: 0, files: [], check: 'none' };
 }

@@ -44,6 +44,7 @@ export class Approvals {
         changes: preview.changes,
         details: [...(question.push ?? preview.details ?? []), ...trustNote(question)],
         reach: preview.reach,
+        note: preview.note,
         reason: question.reason,
         always: question.always && (question.always.prefix?.join(' ') ?? question.always.tool),
       });

@@ -86,7 +86,7 @@ export class Gate {
     const scope = tool.reach(args, this.workplace);
     const isCommand = scope.command !== undefined;
     const rules = this.rulesFor(
-      [tool.name, calledAs, isCommand || scope.standsFor ? COMMAND_TOOL : ''],
+      [tool.name, tool.ruledAs ?? '', calledAs, isCommand || scope.standsFor ? COMMAND_TOOL : ''],
       tool,
       isCommand,
     );
@@ -136,8 +136,9 @@ export class Gate {
 
     const trusts = this.workplace.trust.lacking((await tool.reliesOn?.(this.workplace)) ?? []);
     if (rules.allow.length && trusts.length === 0) return ALLOW;
-    const option = `--allow ${tool.name}${isEdit ? ' or --permission-mode acceptEdits' : ''}`;
-    return { kind: 'ask', always: { tool: tool.name }, option, reason: scope.sends, trusts };
+    const ruled = tool.ruledAs ?? tool.name;
+    const option = `--allow ${ruled}${isEdit ? ' or --permission-mode acceptEdits' : ''}`;
+    return { kind: 'ask', always: { tool: ruled }, option, reason: scope.sends, trusts };
   }
 
   private async judgeCommand({ tool, scope, rules }: Call, command: string, isSandboxed: boolean): Promise<Verdict> {
@@ -182,7 +183,9 @@ export class Gate {
     return {
       deny: own([...this.policy.deny, ...saved.deny]),
       ask: own(saved.ask),
-      allow: allow.filter((rule) => covers(rule, tool.name) || (isCommand && rule.tool === COMMAND_TOOL)),
+      allow: allow.filter(
+        (rule) => covers(rule, tool.ruledAs ?? tool.name) || (isCommand && rule.tool === COMMAND_TOOL),
+      ),
     };
   }
 }

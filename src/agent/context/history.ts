@@ -44,6 +44,11 @@ export class History {
         this.entries.push({ role: 'user', content, images: event.images, typed: event.text, seen: event.seen });
         break;
       }
+      case 'addition': {
+        const message = this.entries.pop();
+        if (message) this.entries.push({ ...message, content: `${event.added}\n\n${message.content}` });
+        break;
+      }
       case 'command_result':
         this.entries.push({ role: 'user', content: `I ran \`${event.command}\`:\n${event.output}` });
         break;
@@ -57,7 +62,7 @@ export class History {
         this.updateReply((reply) => ({ thinking: (reply.thinking ?? '') + event.text }));
         break;
       case 'reply':
-        if (event.sealed) this.updateReply(() => ({ sealed: event.sealed }));
+        if (event.sealed && !event.aside) this.updateReply(() => ({ sealed: event.sealed }));
         break;
       case 'retract':
         this.updateReply((reply) => ({ content: '', thinking: event.as === 'thinking' ? reply.content : undefined }));

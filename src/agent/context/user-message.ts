@@ -3,11 +3,15 @@ import { Failure, messageOf } from '../../services/errors.ts';
 import { isImage, readImage } from '../../services/files/image-file.ts';
 import type { ProjectFolder, ProjectPath } from '../../services/files/project-folder.ts';
 import { formatMatch } from '../../services/files/search.ts';
+import { languageName } from '../../services/index/file-kinds.ts';
 import type { Image } from '../../services/models/types.ts';
 import { count, linesOf } from '../../services/text/wording.ts';
 import type { AnswerShape } from '../answer-shape.ts';
 import type { Emit, SkillEvent, UserEvent } from '../events.ts';
 import { factsFor, HEADINGS, listed, newPreferences } from '../memory/recalled.ts';
+import type { Assignment } from '../plan/planner.ts';
+import type { Run } from '../run/run.ts';
+import type { Task } from '../run/turn.ts';
 import { askJudge } from '../skills/judge.ts';
 import { Loadout } from '../skills/loadout.ts';
 import type { Skill } from '../skills/skill.ts';
@@ -15,6 +19,7 @@ import { type FileView, viewFile, viewText } from '../tools/file-view.ts';
 import { mcpLine } from '../tools/mcp-tools.ts';
 import type { Workplace } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
+import type { FileEdit, Place } from '../written/change.ts';
 import type { ContextWindow } from './context-window.ts';
 import type { Seen } from './history.ts';
 import { existingFile, findMentions } from './mentions.ts';
@@ -31,6 +36,8 @@ interface Addition {
   image?: Image;
   /** The user attached or selected it. */
   isChosen?: boolean;
+  /** The code that the user chose. */
+  place?: Place;
 }
 
 /** The file in the editor, as it is there: perhaps unsaved. */
@@ -48,6 +55,8 @@ export interface Request {
   editor?: EditorFile;
   images?: Image[];
   shape?: AnswerShape;
+  assignment?: Assignment;
+  edits?: FileEdit[];
 }
 
 type LineRange = { start_line?: number; end_line?: number };
@@ -72,6 +81,7 @@ export interface MessageOptions {
 export interface Composed {
   message: UserEvent;
   skills: SkillEvent[];
+  task: Task;
 }
 
 export class UserMessages {
@@ -85,7 +95,9 @@ export class UserMessages {
     this.folder = workplace.folder;
   }
 
-  async compose(given: Request, window: ContextWindow, emit: Emit, signal: AbortSignal): Promise<Composed> {
+  /** A turn that oaw may drive finds its own code, so that is left for `task.supplement`. */
+  async compose(given: Request, run: Run, mayBeDriven: boolean, signal: AbortSignal): Promise<Composed> {
+    const { window, emit } = run;
     const { text, editor } = given;
     const skills = new Loadout(this.workplace.skills, window, text, given.typed ?? text);
     for (const warning of skills.warnings) emit({ type: 'notice', level: 'warning', text: warning });
@@ -99,10 +111,12 @@ export class UserMessages {
     const facts = await this.facts(request, budget, window, emit);
     const recalled = listed(HEADINGS.facts, facts);
     const room = budget.tokens - budget.measure(recalled);
-    const judge = (asked: string, among: Skill[]) => askJudge(window, asked, among, signal);
-    if (budget.tokens > 0) await skills.pick(request, room, this.options.skillJudge ? judge : undefined);
+    const judge = (asked: string, among: Skill[]) => askJudge(run, asked, among, signal);
+    if (budget.tokens > 0) await skills.pick(request, room, this.options.skillJudge ? judge : undefined, !mayBeDriven);
     const left = new Share(room - skills.spent, budget.measure);
-    const named = left.tokens > 0 ? await this.automatic(request, attached, left, window) : [];
+    const hasHistory = window.history.entries.length > 0;
+    const retrieved = async () => (left.tokens > 0 ? this.automatic(request, attached, left, window, hasHistory) : []);
+    const named = mayBeDriven ? [] : await retrieved();
     const preferences = newPreferences(this.workplace.memory, window.prefix.preferences, window.history);
     const leading = [listed(HEADINGS.preferences, preferences), recalled, ...this.mcpNews(window), ...skills.texts];
     const additions = [...attached, ...named];
@@ -121,7 +135,19 @@ export class UserMessages {
       facts: facts.length ? facts : undefined,
       routing: skills.scores,
     };
-    return { message, skills: skills.events };
+    const documents = attached.filter(({ isChosen, place }) => isChosen && !place).map((one) => one.text);
+    const task: Task = {
+      text: skills.sent ?? text,
+      background: [...leading.slice(0, 2), ...skills.kept, ...skills.texts, ...documents].filter(Boolean).join('\n\n'),
+      chosen: attached.flatMap(({ place }) => place ?? []),
+      openFile: editor?.name,
+      needsFreeLoop: images.length > 0 || skills.sent !== undefined || given.shape !== undefined,
+      supplement: mayBeDriven ? async () => emitAdditions(await retrieved(), emit) : undefined,
+      shape: given.shape,
+      assignment: given.assignment,
+      edits: given.edits,
+    };
+    return { message, skills: skills.events, task };
   }
 
   /** The prefix never changes, and a server may be slow to name its tools, so they go into a message. */
@@ -145,7 +171,9 @@ export class UserMessages {
     const additions: Addition[] = [];
     for (const { file, lines, label } of files.values()) {
       try {
-        additions.push({ ...(await this.attachment(file, lines, share, window)), label, isChosen: true });
+        const { start_line: line = 1, end_line: end = Infinity } = lines;
+        const place = languageName(file.name) ? { file: file.name, line, end } : undefined;
+        additions.push({ ...(await this.attachment(file, lines, share, window)), label, isChosen: true, place });
       } catch (error) {
         emit({ type: 'notice', level: 'warning', text: `${file.name} was not attached. ${messageOf(error)}` });
       }
@@ -198,6 +226,7 @@ export class UserMessages {
     attached: Addition[],
     budget: Share,
     window: ContextWindow,
+    hasHistory: boolean,
   ): Promise<Addition[]> {
     const additions: Addition[] = [];
     let left = budget.tokens;
@@ -218,7 +247,7 @@ export class UserMessages {
     }
 
     // A message that names its files, or comes with some, has said where to look.
-    const route = routeOf(request, window.history.entries.length > 0);
+    const route = routeOf(request, hasHistory);
     const isAimed = files.length > 0 || attached.some(({ isChosen }) => isChosen);
     if (route === 'nothing' || (route === 'code' && isAimed)) return additions;
     const isShown = (file: string) => attached.some(({ seen }) => seen?.file === file);
@@ -235,6 +264,11 @@ export class UserMessages {
   }
 }
 
+function emitAdditions(additions: Addition[], emit: Emit): void {
+  const added = additions.map(({ text }) => text).join('\n\n');
+  if (added) emit({ type: 'addition', added, attached: additions.flatMap(({ label }) => label ?? []) });
+}
+
 function isKnown({ seen }: FileView, window: ContextWindow): boolean {
   return seen !== undefined && window.history.knowledgeOf(seen.file, seen.hash, seen.last) === 'whole';
 }
@@ -244,7 +278,8 @@ function selected(name: string, selection: NonNullable<EditorFile['selection']>,
   const shown = share.take(lines);
   if (shown.length < lines.length) shown.push(`[and ${count(lines.length - shown.length, 'more line')}]`);
   const label = `${name}:${selection.firstLine}-${selection.lastLine}`;
-  return { text: `Selected: ${fenced({ name: label }, { output: shown.join('\n') })}`, label, isChosen: true };
+  const place = { file: name, line: selection.firstLine, end: selection.lastLine };
+  return { text: `Selected: ${fenced({ name: label }, { output: shown.join('\n') })}`, label, isChosen: true, place };
 }
 
 function fenced(file: { name: string }, view: FileView): string {

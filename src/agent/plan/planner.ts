@@ -7,7 +7,7 @@ import { tryLock } from '../../services/store/lock.ts';
 import type { PlanStore } from '../../services/store/plans.ts';
 import type { Request } from '../context/user-message.ts';
 import type { Emit, ResultEvent } from '../events.ts';
-import type { Outcome } from '../loop.ts';
+import type { Outcome } from '../run/stages/stage.ts';
 import { advance, isOpen, type Plan, type PlanEvent, type Step, stateText } from './plan.ts';
 import { numberedSteps, stepLines } from './steps.ts';
 
@@ -15,6 +15,16 @@ export interface Plans {
   store: PlanStore<Plan>;
   /** Where the lock of a running plan is kept. */
   folder: string;
+}
+
+/** The step of a plan that a turn is to carry out. */
+export interface Assignment {
+  plan: string;
+  step: Step;
+  /** An earlier turn has begun it. */
+  isResumed: boolean;
+  /** A later step has files to change. */
+  hasChangesAhead: boolean;
 }
 
 const INSTRUCTION = 'Plan only; change nothing yet. Read the code that matters, then';
@@ -99,7 +109,8 @@ export class Planner {
       for (let steps = this.approvedSteps; steps && (!result || result.status === 'done'); steps = this.approvedSteps) {
         const step = steps.findIndex(({ status }) => status !== 'done');
         this.change(given.id, { type: 'start', step });
-        result = await send({ text: stepRequest(steps, step, result === undefined), typed: steps[step]?.title });
+        const text = stepRequest(steps, step, result === undefined);
+        result = await send({ text, typed: steps[step]?.title, assignment: assignmentOf(given.id, steps, step) });
         const isSame = this.approvedSteps?.[step]?.title === steps[step]?.title;
         if (result.status === 'done' && isSame) this.change(given.id, { type: 'finish', step });
       }
@@ -120,6 +131,12 @@ export class Planner {
     this.emit({ type: 'plan', plan });
     return plan;
   }
+}
+
+function assignmentOf(plan: string, steps: Step[], index: number): Assignment {
+  const step = steps[index] as Step;
+  const hasChangesAhead = steps.slice(index + 1).some(({ files, status }) => files.length > 0 && status !== 'done');
+  return { plan, step, isResumed: step.status === 'started', hasChangesAhead };
 }
 
 function stepRequest(steps: Step[], index: number, isFirst: boolean): string {

@@ -43,6 +43,10 @@ export class ReplyReader {
     private readonly emit: Emit,
   ) {}
 
+  get isHoldingCalls(): boolean {
+    return this.awaitingEnd;
+  }
+
   feed(chunk: string): void {
     this.rest += chunk;
     while (!this.awaitingEnd && this.rest && this.step());

@@ -65,9 +65,11 @@ export class Loadout {
   }
 
   /** A message that names its skill has said what it needs. */
-  async pick(request: string, budget: number, judge: Advisers['judge']): Promise<void> {
+  async pick(request: string, budget: number, judge: Advisers['judge'], withBuiltIn = true): Promise<void> {
     if (this.sent !== undefined) return;
-    this.scores = await this.skills.route(request, this.all, judge);
+    const isLeftOut = (skill: Skill) => !withBuiltIn && skill.source === 'built-in';
+    const skills = this.all.map((skill) => (isLeftOut(skill) ? { ...skill, isManual: true } : skill));
+    this.scores = await this.skills.route(request, skills, judge);
     for (const score of this.scores.filter(isPicked))
       this.addPicked(this.all.find(({ name }) => name === score.name) as Skill, score, budget);
   }

@@ -7,26 +7,32 @@ export class SkillTracker {
   /** The latest event of each skill that the model has had. */
   private readonly latest = new Map<string, SkillEvent>();
 
+  /** Those that the model says it has followed in this turn. */
+  private readonly claimed = new Set<string>();
+
   /** The model may say that it has followed any of these, also in a later turn. */
   get given(): string[] {
     return [...this.latest.keys()];
   }
 
   apply(event: AgentEvent): void {
-    if (event.type === 'user' || event.type === 'result') this.inUse = [];
+    if (event.type === 'user' || event.type === 'result') {
+      this.inUse = [];
+      this.claimed.clear();
+    }
     if (event.type !== 'skill') return;
     if (isOpen(event)) this.inUse = [...this.inUse, event.name];
     if (isOpen(event) || event.state === 'applied' || this.inUse.includes(event.name))
       this.latest.set(event.name, event);
   }
 
-  /** Each selection is applied once at most. */
-  applications(names: string[]): SkillEvent[] {
-    return this.open(names).map((event) => ({ ...event, state: 'applied' }));
+  claim(names: Iterable<string>): void {
+    for (const name of names) this.claimed.add(name);
   }
 
-  /** A denial or an interrupt says nothing about a skill. */
-  failures(status: Status): SkillEvent[] {
+  /** The model's word counts only for a turn that was done. A denial or an interrupt says nothing about a skill. */
+  outcomes(status: Status): SkillEvent[] {
+    if (status === 'done') return this.open([...this.claimed]).map((event) => ({ ...event, state: 'applied' }));
     if (status !== 'error' && status !== 'stopped') return [];
     const detail = status === 'error' ? 'the turn failed' : 'the turn stopped short';
     return this.open(this.inUse).map((event) => ({ ...event, state: 'failed', detail }));

@@ -1,6 +1,5 @@
 import type { Origin } from '../../services/checkpoints/change.ts';
 import { Failure, messageOf } from '../../services/errors.ts';
-import { repositoryOf } from '../../services/git/repository.ts';
 import { randomId } from '../../services/ids.ts';
 import { withoutHugeLines } from '../../services/text/diff.ts';
 import { linesOf, oneLine } from '../../services/text/wording.ts';
@@ -48,6 +47,23 @@ export class CallRunner {
       outcome = { ok: false, output: signal.aborted ? INTERRUPTED : messageOf(error) };
     }
     return { type: 'tool_result', id, ...outcome };
+  }
+
+  /** Asks once about some commands that oaw means to run by itself. True for a yes. */
+  async askAhead(preview: Preview, questions: Question[], signal: AbortSignal): Promise<boolean> {
+    if (!this.approvals) return false;
+    const trusts = questions.flatMap((question) => question.trusts ?? []);
+    const rules = questions.flatMap(({ always }) => always ?? []);
+    const question: Question = { ...questions[0], kind: 'ask', always: undefined, trusts };
+    const covered = [...new Set(rules.map(({ prefix, tool }) => prefix?.join(' ') ?? tool))].join(', ');
+    if (covered) question.always = { tool: covered };
+    const call = { id: randomId(9), name: 'check', args: { command: preview.text } };
+    const { answer } = await this.approvals.ask(call, preview, question, signal);
+    if (answer === 'no') return false;
+    for (const rule of answer === 'yes' ? [] : rules)
+      this.gate.grant(rule, answer === 'project' ? 'project' : 'conversation');
+    this.workplace.trust.add(trusts);
+    return true;
   }
 
   private async judgeAndRun(call: Call, context: ToolContext): Promise<Outcome> {
@@ -153,19 +169,13 @@ export class CallRunner {
     return isSame ? this.carryOut(call, preview, context) : this.denial('The command changed after its preview.');
   }
 
-  /** Only in a repository can a command be seen to have changed nothing. */
-  mayHaveChanged({ tool }: ResolvedCall, { ok, checkpoint, remembered }: ToolResultEvent): boolean {
-    if (checkpoint || !ok || remembered) return checkpoint !== undefined;
-    return tool?.effect === 'edit' || (tool?.effect === 'execute' && !repositoryOf(this.workplace.folder.root));
-  }
-
   private async carryOut(
     { tool, args }: Call,
     preview: Preview,
     context: Omit<RunContext, 'change'>,
     consequences?: Consequences,
   ): Promise<Outcome> {
-    const { title, text, file } = preview;
+    const { title, text, file, note } = preview;
     const diff = preview.diff && withoutHugeLines(preview.diff);
     context.signal.throwIfAborted();
     this.emit({ type: 'phase', phase: 'running' });
@@ -179,7 +189,8 @@ export class CallRunner {
     context.index.changed(tool.effect === 'edit' ? paths : undefined);
     const output = [result.output, ...((await consequences?.looseEnds(paths)) ?? [])].join('\n');
     const files = preview.files ?? (file ? [file] : undefined);
-    return { ...result, output, file, files, diff, reach: await consequences?.reach(), ...(await recorder.finish()) };
+    const reach = await consequences?.reach();
+    return { ...result, output, file, files, diff, reach, note, command: scope.command, ...(await recorder.finish()) };
   }
 
   private unanswerable(preview: Preview, { reason, option }: Question): Outcome {

@@ -4,6 +4,7 @@ import type { ProjectFolder } from '../../services/files/project-folder.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
 import type { McpServers } from '../../services/mcp/servers.ts';
 import type { ProjectMemory } from '../../services/memory/project-memory.ts';
+import type { TrackRecord } from '../../services/models/track-record.ts';
 import type { Shell } from '../../services/processes/shell.ts';
 import type { Sandbox } from '../../services/sandbox/sandbox.ts';
 import type { Diff } from '../../services/text/diff.ts';
@@ -32,6 +33,10 @@ export interface Workplace {
   /** Undefined unless it is switched on and has a key. */
   web?: Tavily;
   commandTimeoutMs: number;
+  /** The user's own commands for checking a change. */
+  checks: { tests?: string; lint?: string };
+  /** When oaw drives a change in tries, and for how long. */
+  drive: { when: 'auto' | 'always' | 'never'; tries: number; seconds: number; record: TrackRecord };
 }
 
 /** Puts a question to the model, outside the history. */
@@ -93,6 +98,8 @@ export interface Preview {
   /** In place of `change`, when there are several files. */
   changes?: SourceChange[];
   reach?: Reach;
+  /** What the edit has passed. */
+  note?: string;
   /** Differs whenever the files that the preview rests on have changed. */
   basis?: string;
 }
@@ -114,6 +121,8 @@ export interface Tool<Args = Record<string, unknown>> {
   description: string;
   schema: z.ZodMiniType<Args>;
   effect: 'read' | 'edit' | 'execute';
+  /** The tool whose rules hold for this one too. */
+  ruledAs?: string;
   /** For a tool outside the core: requests that call for it. */
   cue?: RegExp;
   /** The default is that it is. */

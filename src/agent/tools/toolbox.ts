@@ -5,6 +5,7 @@ import { findToolName } from '../recovery/aliases.ts';
 import { asObject, mendArguments } from '../recovery/mend-arguments.ts';
 import { mendEscapes, mendPath } from '../recovery/mend-path.ts';
 import { appendFile } from './append-file.ts';
+import { applyPatch } from './apply-patch.ts';
 import { GRAPH_TOOLS } from './code/graph-tools.ts';
 import { PROJECT_TOOLS } from './code/project-tools.ts';
 import { getCodeReviewContext } from './code/review-context.ts';
@@ -58,6 +59,9 @@ export const KNOWLEDGE_TOOLS = [
   ...MEMORY_TOOLS.filter(({ name }) => name === 'recall_memory'),
 ];
 
+/** Accepted when a model calls them, but not among the tools that it is told of. */
+const UNLISTED = [submitPlan, applyPatch];
+const UNLISTED_NAMES = UNLISTED.map(({ name }) => name);
 const BLIND = [appendFile, deleteFile, moveFile];
 const USE_TOOL = 'use_tool';
 const USE_TOOL_SCHEMA = z.object({ name: requiredText, arguments: z.optional(z.looseObject({})) });
@@ -67,6 +71,8 @@ export const TOOL_NAMES = [...[...CORE, ...OTHERS].map((tool) => tool.name), USE
 
 /** A call after mending. It has either a `target` to run or a `problem` to tell the model. */
 export interface ResolvedCall {
+  /** The server's own, if it gave one. */
+  id?: string;
   name: string;
   arguments: Record<string, unknown>;
   /** False when the call does not fit the schema of the tool that it names. */
@@ -104,7 +110,7 @@ export class Toolbox {
   }
 
   isTool(name: string): boolean {
-    const known = findMcpTool(name, this.workplace.mcp.all) ?? findToolName(name, [...this.names, submitPlan.name]);
+    const known = findMcpTool(name, this.workplace.mcp.all) ?? findToolName(name, [...this.names, ...UNLISTED_NAMES]);
     return known !== undefined;
   }
 
@@ -113,8 +119,8 @@ export class Toolbox {
     // First, as a server's read_file is not oaw's.
     const remote = findMcpTool(call.name, this.workplace.mcp.all);
     if (remote) return resolveRemote(remote, call.arguments);
-    const name = findToolName(call.name, [...this.names, submitPlan.name]);
-    const tool = [...this.tools, submitPlan].find((known) => known.name === name);
+    const name = findToolName(call.name, [...this.names, ...UNLISTED_NAMES]);
+    const tool = [...this.tools, ...UNLISTED].find((known) => known.name === name);
     const definition = name === USE_TOOL ? this.useTool : tool;
     if (!definition) {
       const problem = `There is no tool "${call.name}". The tools are: ${[...this.names, ...this.mcpNames].join(', ')}.`;

@@ -8,7 +8,7 @@ import type { OutputFormat } from '../options.ts';
 import { print, printError, printJson } from '../stdio.ts';
 
 /** Events that matter only to the history or the screen. */
-const INTERNAL = new Set<AgentEvent['type']>(['user', 'reply', 'correction', 'compaction', 'phase']);
+const INTERNAL = new Set<AgentEvent['type']>(['user', 'addition', 'reply', 'correction', 'compaction', 'phase']);
 
 export function createPrinter(format: OutputFormat, isWatched = process.stdout.isTTY): Emit {
   const printResults = format === 'text' ? textPrinter(isWatched) : jsonPrinter(format);
@@ -43,6 +43,7 @@ function textPrinter(isWatched: boolean): Emit {
   let lineOpen = false;
   return (event) => {
     if (event.type === 'tool_result' && event.steps) print(stepLines(event.steps).join('\n'));
+    if (event.type === 'notice' && event.diff) print(event.diff.lines.join('\n'));
     if (event.type === 'text') process.stdout.write(strip(event.text));
     else if (lineOpen && event.type !== 'phase') process.stdout.write('\n');
     if (event.type !== 'phase') lineOpen = event.type === 'text';
@@ -54,6 +55,7 @@ export function printProgress(event: AgentEvent): void {
   if (event.type === 'plan' && event.plan.state === 'awaiting_approval')
     printError(`Plan ${event.plan.id} awaits approval: oaw plan approve ${event.plan.id}`);
   if (event.type === 'skill' && event.state !== 'selected') printError(`+ skill ${skillTag(event)}`);
+  if (event.type === 'progress') printError(`· ${oneLine(showControls(event.text), 200)}`);
   if (event.type === 'tool_call') printError(`▸ ${oneLine(showControls(callLabel(event)), 200)}`);
   if (event.type === 'tool_result' && event.remembered)
     printError(`  Remembered as ${event.remembered.id}: ${event.remembered.text}`);

@@ -51,8 +51,8 @@ export function textContent(text: string): acp.ToolCallContent {
 }
 
 export function previewContent(event: ApprovalEvent, root: string) {
-  const { change, changes = change ? [change] : [], preview, details = [], reason } = event;
-  const notes = [reason && `It asks because ${reason}.`, ...(changes.length ? [] : [preview]), ...details].filter(
+  const { change, changes = change ? [change] : [], preview, details = [], reason, note } = event;
+  const notes = [note, reason && `It asks because ${reason}.`, ...(changes.length ? [] : [preview]), ...details].filter(
     Boolean,
   );
   const content = notes.length ? [textContent(notes.join('\n'))] : [];
@@ -76,7 +76,15 @@ export class AcpUpdates {
       case 'retract':
         return [chunk('agent_message_chunk', `\n\n*${RETRACTIONS[event.as]}*\n\n`)];
       case 'notice':
-        return event.level === 'warning' ? [chunk('agent_message_chunk', `\n\n*${event.text}*\n\n`)] : [];
+        if (event.diff)
+          return [
+            chunk('agent_message_chunk', `\n\n${event.text}\n\`\`\`diff\n${event.diff.lines.join('\n')}\n\`\`\`\n`),
+          ];
+        return event.level === 'warning' || event.check
+          ? [chunk('agent_message_chunk', `\n\n*${event.text}*\n\n`)]
+          : [];
+      case 'progress':
+        return [chunk('agent_thought_chunk', `${event.text}\n`)];
       case 'skill':
         return event.state === 'selected' ? [] : [chunk('agent_thought_chunk', `Skill ${skillTag(event)}\n`)];
       case 'tool_call':

@@ -141,6 +141,7 @@ export const TABLE = {
     context: { title: 'Show where the tokens go', slash: 'context' },
     trace: { title: 'Show the scores behind the choice of skills', slash: 'trace' },
     cost: { title: 'Show tokens used and cost', slash: 'cost' },
+    nearest: { title: 'Apply the nearest try, when none has passed', slash: 'nearest' },
     compact: { title: 'Summarise the history', slash: 'compact' },
   },
   review: {

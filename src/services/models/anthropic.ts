@@ -2,10 +2,10 @@
 import { bearer, type Credential, Endpoint } from '../http/endpoint.ts';
 import { HttpError } from '../http/http.ts';
 import { toAnthropicPrompt } from './anthropic-prompt.ts';
-import { CUT_SHORT, EMPTY_STREAM, ENDLESS_CALLS, ModelFailure } from './failures.ts';
+import { CUT_SHORT, EMPTY_STREAM, ModelFailure } from './failures.ts';
 import { ListingServer } from './listing-server.ts';
 import { eventsOf } from './server-events.ts';
-import { type ChatRequest, MAX_CALLS, type Model, type ReplyPart, replyLimit, type SealedThinking } from './types.ts';
+import { type ChatRequest, type Model, type ReplyPart, replyLimit, type SealedThinking } from './types.ts';
 
 /** A content block as it is put together. */
 interface Block {
@@ -56,8 +56,10 @@ export class AnthropicServer extends ListingServer {
     let stopReason: string | undefined;
     for await (const event of eventsOf<StreamEvent>(await this.send(model, request, signal))) {
       const { content_block: started, delta = {} } = event;
-      if (started) blocks.set(event.index, started);
-      if (blocks.size > MAX_CALLS) throw new ModelFailure('repetition', ENDLESS_CALLS);
+      if (started) {
+        yield* takeCalls(model, blocks);
+        blocks.set(event.index, started);
+      }
       const block = blocks.get(event.index);
       for (const field of ['thinking', 'signature', 'partial_json'] as const) {
         if (block && delta[field]) block[field] = (block[field] ?? '') + delta[field];
@@ -71,11 +73,9 @@ export class AnthropicServer extends ListingServer {
     }
     if (!stopReason) throw new Error(usage ? CUT_SHORT : EMPTY_STREAM);
     if (stopReason === 'refusal') throw new ModelFailure('other', 'The model refused the request.');
-    const all = [...blocks.values()];
-    for (const { id, name = '', partial_json, input } of all.filter(({ type }) => type === 'tool_use'))
-      yield { type: 'call', call: { id, name, arguments: partial_json || input } };
+    yield* takeCalls(model, blocks);
     const cutOff = stopReason === 'max_tokens' || stopReason === 'model_context_window_exceeded';
-    yield { type: 'end', cutOff, tokens: tokensOf(usage), sealed: sealedOf(model, all) };
+    yield { type: 'end', cutOff, tokens: tokensOf(usage), sealed: sealedOf(model, [...blocks.values()]) };
   }
 
   private async send(model: Model, request: ChatRequest, signal: AbortSignal) {
@@ -103,6 +103,16 @@ export class AnthropicServer extends ListingServer {
       return { thinking: { type: 'adaptive' }, output_config: think === 'on' ? undefined : { effort: think } };
     const budget = Math.max(MIN_THINKING, Math.floor(limit * THINKING_SHARES[think]));
     return { thinking: { type: 'enabled', budget_tokens: budget } };
+  }
+}
+
+/** Blocks come one after another, so the calls among those so far are whole. */
+function* takeCalls(model: Model, blocks: Map<number | undefined, Block>): Iterable<ReplyPart> {
+  for (const [index, { type, id, name = '', partial_json, input }] of blocks) {
+    if (type !== 'tool_use') continue;
+    blocks.delete(index);
+    const call = { id, name, arguments: partial_json || input };
+    yield { type: 'call', call, sealed: sealedOf(model, [...blocks.values()]) };
   }
 }
 

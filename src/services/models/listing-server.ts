@@ -4,8 +4,8 @@ import type { Endpoint } from '../http/endpoint.ts';
 import { lookupSignal } from '../http/http.ts';
 import type { ModelSettings, Provider } from '../settings/schema.ts';
 import { explainFailure } from './failures.ts';
-import { isCloudName } from './names.ts';
-import { type ModelCard, servedWindow } from './served-window.ts';
+import { isCloudName, parametersIn } from './names.ts';
+import { cardOf, type ModelCard, servedWindow } from './served-window.ts';
 import {
   type ChatRequest,
   DEFAULT_WINDOW,
@@ -39,13 +39,15 @@ export abstract class ListingServer implements ModelServer {
   }
 
   async open(name: string, settings: ModelSettings, signal?: AbortSignal): Promise<Model> {
-    const served = await servedWindow(this.endpoint, name, await this.cards(signal), signal);
+    const cards = await this.cards(signal);
+    const served = await servedWindow(this.endpoint, name, cards, signal);
     return {
       server: this,
       name,
       cloud: this.isCloud(name),
       window: Math.min(settings.contextWindow ?? DEFAULT_WINDOW, served ?? Infinity),
       nativeTools: settings.toolCalls !== 'prompt',
+      parameters: cardOf(name, cards)?.meta?.n_params ?? parametersIn(name),
       settings,
     };
   }

@@ -6,7 +6,7 @@ import { type Credential, Endpoint } from '../http/endpoint.ts';
 import { lookupSignal } from '../http/http.ts';
 import type { ModelSettings } from '../settings/schema.ts';
 import { explainFailure, ModelFailure } from './failures.ts';
-import { isCloudName, isSameModel } from './names.ts';
+import { isCloudName, isSameModel, parametersIn } from './names.ts';
 import { asFunctions, samplingOptions } from './request-parts.ts';
 import {
   type ChatRequest,
@@ -72,6 +72,7 @@ export class OllamaServer implements ModelServer {
       nativeTools: capabilities.includes('tools') && settings.toolCalls !== 'prompt',
       canThink: capabilities.includes('thinking'),
       canSee: capabilities.includes('vision'),
+      parameters: parametersIn(shown.details?.parameter_size ?? name),
       // Ollama's default penalty makes a model misquote the text that an edit must match.
       settings: {
         ...settings,

@@ -1,6 +1,6 @@
 import { isJson } from '../records.ts';
 import { ENDLESS_CALLS, ModelFailure } from './failures.ts';
-import { MAX_CALLS, type RawCall } from './types.ts';
+import { MAX_OPEN_CALLS, type RawCall } from './types.ts';
 
 interface Fragment {
   index?: number;
@@ -18,11 +18,12 @@ interface PartialCall {
 /** Joins the fragments of streamed calls. Servers may leave out the index or the id, or give every call index 0. */
 export class CallAssembler {
   private readonly calls: PartialCall[] = [];
+  private taken = 0;
 
   add(fragment: Fragment): void {
     let call = this.continuedBy(fragment);
     if (!call) {
-      if (this.calls.length > MAX_CALLS) throw new ModelFailure('repetition', ENDLESS_CALLS);
+      if (this.calls.length - this.taken > MAX_OPEN_CALLS) throw new ModelFailure('repetition', ENDLESS_CALLS);
       call = { index: fragment.index, id: fragment.id || undefined, name: '', arguments: '' };
       this.calls.push(call);
     }
@@ -32,8 +33,20 @@ export class CallAssembler {
     call.arguments += typeof args === 'string' ? args : args ? JSON.stringify(args) : '';
   }
 
-  finish(): RawCall[] {
-    return this.calls.map(({ index: _, ...call }) => call);
+  /** Those not yet given that are whole, and that a later call has followed. */
+  finished(): RawCall[] {
+    const open = this.calls.slice(this.taken, -1);
+    const unfinished = open.findIndex((call) => !isCompleteJson(call.arguments));
+    return this.take(unfinished < 0 ? open.length : unfinished);
+  }
+
+  rest(): RawCall[] {
+    return this.take(this.calls.length - this.taken);
+  }
+
+  private take(count: number): RawCall[] {
+    this.taken += count;
+    return this.calls.slice(this.taken - count, this.taken).map(({ index: _, ...call }) => call);
   }
 
   private continuedBy({ id, index, function: given }: Fragment): PartialCall | undefined {

@@ -50,13 +50,14 @@ export class OpenAiServer extends ListingServer {
       if (thinking) yield { type: 'thinking', text: thinking };
       if (delta.content) yield { type: 'text', text: delta.content };
       for (const fragment of delta.tool_calls ?? []) calls.add(fragment);
+      for (const call of calls.finished()) yield { type: 'call', call };
       if (chunk.usage) tokens = { input: chunk.usage.prompt_tokens, output: chunk.usage.completion_tokens };
       finishReason = choice?.finish_reason || finishReason;
     }
     if (!finishReason) throw new Error(empty ? EMPTY_STREAM : CUT_SHORT);
     if (finishReason === 'content_filter')
       throw new ModelFailure('other', "The server's content filter stopped the reply.");
-    for (const call of calls.finish()) yield { type: 'call', call };
+    for (const call of calls.rest()) yield { type: 'call', call };
     yield { type: 'end', cutOff: finishReason === 'length', tokens: tokens ?? {} };
   }
 }

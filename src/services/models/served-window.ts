@@ -12,6 +12,8 @@ export interface ModelCard {
   context_length?: number;
   /** Anthropic */
   max_input_tokens?: number;
+  /** llama.cpp */
+  meta?: { n_params?: number };
 }
 
 type Ask = <Body>(path: string, body?: object) => Promise<Body>;
@@ -24,8 +26,7 @@ export async function servedWindow(
   cards: ModelCard[],
   signal?: AbortSignal,
 ): Promise<number | undefined> {
-  // llama.cpp serves its one model under any name.
-  const card = cards.find(({ id }) => isSameModel(id, name)) ?? cards.find(isLlamaCpp);
+  const card = cardOf(name, cards);
   if (!card) return undefined;
   const root = new URL(endpoint.url).pathname.replace(/\/v1\b.*$|\/$/, '');
   const ask: Ask = (path, body) =>
@@ -38,6 +39,11 @@ export async function servedWindow(
     signal?.throwIfAborted();
     return undefined;
   }
+}
+
+/** llama.cpp serves its one model under any name. */
+export function cardOf(name: string, cards: ModelCard[]): ModelCard | undefined {
+  return cards.find(({ id }) => isSameModel(id, name)) ?? cards.find(isLlamaCpp);
 }
 
 function isLlamaCpp(card: ModelCard): boolean {

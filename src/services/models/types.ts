@@ -51,7 +51,8 @@ export interface TokenCounts {
 
 export type ReplyPart =
   | { type: 'text' | 'thinking'; text: string }
-  | { type: 'call'; call: RawCall }
+  /** As soon as it is whole. It has the thinking so far, as the reader may stop here. */
+  | { type: 'call'; call: RawCall; sealed?: SealedThinking }
   | { type: 'end'; cutOff: boolean; tokens: TokenCounts; generationMs?: number; sealed?: SealedThinking };
 
 export interface ChatRequest {
@@ -82,6 +83,7 @@ export interface Model {
   /** Undefined when the server does not say. */
   canThink?: boolean;
   canSee?: boolean;
+  parameters?: number;
   settings: ModelSettings;
 }
 
@@ -101,8 +103,8 @@ export interface ModelServer {
 }
 
 export const DEFAULT_WINDOW = 32_768;
-/** A reply with more is taken for a model that is stuck. */
-export const MAX_CALLS = 200;
+/** A server that starts more calls than this, and finishes none, is stuck. */
+export const MAX_OPEN_CALLS = 200;
 const MAX_REPLY_TOKENS = 16_384;
 
 export function replyLimit({ window }: Model): number {

@@ -13,7 +13,7 @@ const REMOVAL_LIMIT_MS = 10_000;
 const isFolder = (file: string) => fs.statSync(file).isDirectory();
 
 export function bubblewrap(program: string, boundaries: Boundaries, argv: string[]): Launch {
-  const { project, scratch, homes, readable, readOnly, secrets } = boundaries;
+  const { project, folder: start, scratch, homes, readable, readOnly, secrets } = boundaries;
   const emptied = [...SOCKET_FOLDERS.filter((folder) => fs.existsSync(folder)), ...homes];
   const isCovered = (file: string) => [...emptied, '/tmp'].some((folder) => contains(folder, file) && folder !== file);
   const shown = readable.filter(isCovered);
@@ -30,7 +30,7 @@ export function bubblewrap(program: string, boundaries: Boundaries, argv: string
     // A write that would vanish with the sandbox is better refused.
     ...[...emptied, ...hidden.filter(isFolder)].map((folder) => ['--remount-ro', folder]),
   ];
-  const isolation = ['--unshare-all', '--cap-drop', 'ALL', '--new-session', '--die-with-parent', '--chdir', project];
+  const isolation = ['--unshare-all', '--cap-drop', 'ALL', '--new-session', '--die-with-parent', '--chdir', start];
   return { argv: [program, ...mounts.flat(), ...isolation, '--', ...argv], env: confinedEnvironment('/tmp') };
 }
 
@@ -62,7 +62,7 @@ export function docker(
   boundaries: Boundaries,
   [command = '', ...args]: string[],
 ): Launch {
-  const { project, scratch, readOnly, secrets } = boundaries;
+  const { project, folder, scratch, readOnly, secrets } = boundaries;
   const name = `oaw-${randomId(12)}`;
   const field = (text: string) => `"${text.replaceAll('"', '""')}"`;
   const bind = (source: string, target: string, flags = '') =>
@@ -84,7 +84,7 @@ export function docker(
     '--security-opt=no-new-privileges',
     '--pull=never',
   ];
-  const user = [`--user=${process.getuid?.()}:${process.getgid?.()}`, '--env=HOME=/tmp', `--workdir=${project}`];
+  const user = [`--user=${process.getuid?.()}:${process.getgid?.()}`, '--env=HOME=/tmp', `--workdir=${folder}`];
   const inside = contains(project, command) ? command : path.basename(command);
   return {
     argv: [

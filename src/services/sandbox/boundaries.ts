@@ -14,6 +14,8 @@ import { programFolders } from '../processes/find-program.ts';
 /** Every path is real, and exists. */
 export interface Boundaries {
   project: string;
+  /** Where the command starts. */
+  folder: string;
   /** The command's temporary folder. */
   scratch: string;
   /** Hidden whole, but for `readable` and the project. */
@@ -67,6 +69,7 @@ export async function boundariesOf(
   const { gitFiles, secretFiles } = survey(tree);
   return {
     project,
+    folder: project,
     scratch,
     homes,
     readable: readable.filter((folder) => !contains(project, folder) && !homes.some((home) => contains(folder, home))),

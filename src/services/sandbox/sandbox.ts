@@ -43,13 +43,15 @@ export class Sandbox {
     return this.probe;
   }
 
-  async confine(argv: string[]): Promise<Launch> {
+  /** With a `copy` of the project, that is what the command can write, and the project is only read. */
+  async confine(argv: string[], folder = this.project, copy?: string): Promise<Launch> {
     if (process.platform === 'win32') throw new Failure('there is none for Windows. Run oaw in WSL');
     const program = findProgram(this.name);
     if (!program)
       throw new Failure(this.name === 'bwrap' ? 'bubblewrap is not installed' : `${this.name} is not on PATH`);
     const { image, readable, ownFolders } = this.choices;
-    const boundaries = await boundariesOf(this.project, this.scratchFolder(), ownFolders, readable);
+    const own = { ...(await boundariesOf(this.project, this.scratchFolder(), ownFolders, readable)), folder };
+    const boundaries = copy ? { ...own, project: copy, readable: [...own.readable, own.project], readOnly: [] } : own;
     if (image) return docker(program, image, boundaries, argv);
     return (this.name === 'bwrap' ? bubblewrap : sandboxExec)(program, boundaries, argv);
   }

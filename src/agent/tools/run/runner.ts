@@ -10,29 +10,37 @@ import { CommandOutput } from './command-output.ts';
 /** A line for the shell; or a program with its arguments, which no shell reads. */
 export type Job = { command: string } | { argv: string[]; input?: string };
 
+export type JobContext = Omit<RunContext, 'history' | 'consult' | 'change'>;
+
+interface LaunchOptions extends Pick<RunOptions, 'timeoutMs' | 'signal' | 'onOutput' | 'env'> {
+  cwd?: string;
+  /** The copy of the project that it runs in. */
+  copy?: string;
+}
+
 /** Endless output is not passed on for ever. */
 const MAX_STREAMED_CHARACTERS = 1_000_000;
 
 export async function launch(
   job: Job,
-  context: RunContext,
-  options: Pick<RunOptions, 'timeoutMs' | 'signal' | 'onOutput'>,
+  context: Pick<RunContext, 'folder' | 'shell' | 'sandbox' | 'isSandboxed' | 'mayPush'>,
+  { copy, ...options }: LaunchOptions,
 ): Promise<Exit> {
   const { folder, shell, sandbox, isSandboxed, mayPush } = context;
   const argv = 'command' in job ? shellArgv(shell, job.command) : job.argv;
-  const started = isSandboxed ? await sandbox.confine(argv) : { argv };
+  const started = isSandboxed ? await sandbox.confine(argv, options.cwd, copy) : { argv };
   const isGuarded = !mayPush && !isSandboxed && repositoryOf(folder.root);
   return runWatched(started.argv, {
     ...options,
-    cwd: folder.root,
-    env: isGuarded ? await pushBlock(new Git(folder.root)) : started.env,
+    cwd: options.cwd ?? folder.root,
+    env: { ...options.env, ...(isGuarded ? await pushBlock(new Git(folder.root)) : started.env) },
     input: 'input' in job ? job.input : undefined,
     verbatim: 'command' in job && shell.syntax === 'cmd',
   }).finally(started.cleanUp);
 }
 
 /** Runs a job to its end. `onText` sees all of its output. */
-export async function runJob(job: Job, context: RunContext, onText?: (text: string) => void): Promise<ToolResult> {
+export async function runJob(job: Job, context: JobContext, onText?: (text: string) => void): Promise<ToolResult> {
   const output = new CommandOutput();
   let streamed = 0;
   const exit = await launch(job, context, {
@@ -52,7 +60,7 @@ export async function runJob(job: Job, context: RunContext, onText?: (text: stri
   return { ok, output: parts.filter(Boolean).join('\n') || '(no output)' };
 }
 
-function ending(exit: Exit, context: RunContext): string {
+function ending(exit: Exit, context: JobContext): string {
   if (exit.timedOut)
     return `Timed out after ${context.commandTimeoutMs / 1000} s and was killed. start_process runs a server`;
   return context.signal.aborted ? 'Interrupted by the user' : exitText(exit);

@@ -77,9 +77,10 @@ export class ApprovalBar {
 
   lines(width: number, maxHeight: number, focused: boolean): Line[] {
     this.guard.shown();
-    const { title, reason, reach } = this.request;
+    const { title, reason, reach, note } = this.request;
     const why = reason ? [span(`  (${showControls(reason)})`, theme.warning)] : [];
     const heading = wrap([span(showControls(title).replaceAll('\n', '␊'), theme.attention), ...why], width);
+    if (note) heading.push(...wrap([span(showControls(note))], width));
     if (reach) heading.push(...reachSummary(reach, width, this.listsReach));
     const keys = packed(this.keyHints(focused), width);
     const preview = this.previewLines(width);

@@ -51,6 +51,12 @@ export function chatHandlers(
     chats.tell('info', contextReport(conversation.breakdown(), context.window));
   }
 
+  function applyNearest(): void {
+    const edits = chats.session.conversation.nearest;
+    if (!edits) throw new Failure('The latest turn left no try to apply.');
+    chats.session.submit({ text: 'Apply the nearest try.', edits });
+  }
+
   async function compact(): Promise<void> {
     await chats.session.perform((conversation) => conversation.compact());
     await chats.warmUp();
@@ -76,6 +82,7 @@ export function chatHandlers(
     systemPrompt: chooseSystemPrompt,
     context: showContext,
     cost: () => chats.tell('info', costReport(chats.session.conversation.events)),
+    nearest: applyNearest,
     compact,
   };
 }

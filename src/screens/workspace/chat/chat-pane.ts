@@ -8,7 +8,7 @@ import { wrapProse } from '../../terminal/bidi.ts';
 import type { Picture } from '../../terminal/canvas.tsx';
 import type { Point } from '../../terminal/grid.ts';
 import type { Key } from '../../terminal/key-decoder.ts';
-import { type Line, label, span, spread, truncate, wrap } from '../../terminal/line.ts';
+import { hanging, type Line, label, span, spread, truncate, wrap } from '../../terminal/line.ts';
 import { theme } from '../../terminal/theme.ts';
 import { WHEEL_ROWS } from '../../widgets/scroller.ts';
 import type { Scope } from '../commands.ts';
@@ -112,9 +112,13 @@ export class ChatPane implements Pane {
       this.approvalBar()?.lines(width, Math.floor(free * 0.8), takesAnswers) ?? this.around.setup.lines(width);
     const note = this.transcript.following ? '' : ` more below: ${hintFor('pageDown')} `;
     const rule = (text = ''): Line => [span(`──${text}`.padEnd(width, '─'), theme.faint)];
-    const bottom = [rule(note), ...(panel.length ? [...panel, rule()] : []), ...extras, ...composer.lines].slice(
-      -height,
-    );
+    const bottom = [
+      ...this.progressLines(width),
+      rule(note),
+      ...(panel.length ? [...panel, rule()] : []),
+      ...extras,
+      ...composer.lines,
+    ].slice(-height);
 
     const rows = height - bottom.length;
     const top = this.history(width, rows);
@@ -133,6 +137,11 @@ export class ChatPane implements Pane {
     if (items.some(({ kind }) => kind !== 'notice')) return lines;
     const greeted = [...welcome(width), [], ...lines];
     return greeted.length <= rows || items.length === 0 ? greeted.slice(0, rows) : lines;
+  }
+
+  private progressLines(width: number): Line[] {
+    const { progress, approval } = this.session;
+    return progress && !approval ? hanging(span('▸ ', theme.accent), [label(progress, theme.accent)], width) : [];
   }
 
   private submit(): unknown {

@@ -1,5 +1,6 @@
 // How each kind of transcript item looks, answers aside.
 import { callLabel, skillTag, type ToolItem, type TranscriptItem, USER_COMMAND } from '../../../agent/transcript.ts';
+import type { Diff } from '../../../services/text/diff.ts';
 import { showControls, stripControls } from '../../../services/text/safe-text.ts';
 import { clip, count, linesOf } from '../../../services/text/wording.ts';
 import { wrapProse } from '../../terminal/bidi.ts';
@@ -53,14 +54,21 @@ export function itemLines(item: TranscriptItem, width: number, detail: Detail): 
       );
     }
     case 'notice': {
-      const mark = NOTICES[item.level];
-      return hanging(mark, [span(stripControls(item.text), item.level === 'info' ? theme.plain : mark.style)], width);
+      const mark = item.check === 'passed' ? TOOL_MARKS.ok : NOTICES[item.level];
+      const text = span(stripControls(item.text), item.level === 'info' ? theme.plain : mark.style);
+      return [...hanging(mark, [text], width), ...offerLines(item.diff, width, expanded)];
     }
     case 'tool':
       return toolLines(item, width, detail);
     default:
       return thinkingLines(item.text.trim(), item.finished, width, expanded);
   }
+}
+
+function offerLines(diff: Diff | undefined, width: number, expanded: boolean): Line[] {
+  if (!diff) return [];
+  const changes = firstOf(diffLines(diff.lines, width - 2), FOLDED.diff, expanded);
+  return indent([...changes, [span('/nearest applies it', theme.faint)]], span('  '));
 }
 
 function factLines(facts: string[] | undefined, width: number, expanded: boolean): Line[] {
@@ -105,11 +113,15 @@ function toolLines(item: ToolItem, width: number, detail: Detail): Line[] {
   const uncovered = item.uncovered ? wrap([label(item.uncovered, theme.warning)], width - 2) : [];
   const stored = item.remembered && `${item.remembered.text} (${hintFor('takeBack')} takes it back)`;
   const fact = stored ? wrapProse([label(stored)], width - 2) : [];
+  const note = item.note ? wrap([label(item.note, theme.faint)], width - 2) : [];
   const reach = item.reach ? reachSummary(item.reach, width - 2, expanded) : [];
   if (item.reach && expanded) reach.push(...reachDetails(item.reach, width - 2));
   return [
     heading,
-    ...indent([...fact, ...reach, ...firstOf(changes, FOLDED.diff, expanded), ...shown, ...uncovered], span('  ')),
+    ...indent(
+      [...fact, ...note, ...reach, ...firstOf(changes, FOLDED.diff, expanded), ...shown, ...uncovered],
+      span('  '),
+    ),
   ];
 }
 

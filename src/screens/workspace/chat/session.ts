@@ -1,6 +1,14 @@
 import type { Request } from '../../../agent/context/user-message.ts';
 import type { Conversation } from '../../../agent/conversation.ts';
-import type { AgentEvent, Answer, ApprovalEvent, NoticeLevel, Phase, UserEvent } from '../../../agent/events.ts';
+import {
+  type AgentEvent,
+  type Answer,
+  type ApprovalEvent,
+  isLasting,
+  type NoticeLevel,
+  type Phase,
+  type UserEvent,
+} from '../../../agent/events.ts';
 import { applyEvent, type TranscriptItem, transcriptOf } from '../../../agent/transcript.ts';
 import type { Model } from '../../../services/models/types.ts';
 import { oneLine } from '../../../services/text/wording.ts';
@@ -24,6 +32,8 @@ export class ChatSession {
   queue: Request[] = [];
   approval?: ApprovalEvent;
   phase: Phase = 'idle';
+  /** What oaw is doing by itself, until something else happens. */
+  progress?: string;
   /** When the turn began. */
   busySince = 0;
   context?: { used: number; window: number };
@@ -131,7 +141,9 @@ export class ChatSession {
     applyEvent(this.items, event);
     if (event.type === 'user' && this.sending) requests.set(event, this.sending);
     if (event.type === 'approval') this.approval = event;
-    if (event.type === 'tool_result') this.approval = undefined;
+    if (event.type === 'tool_result' || event.type === 'result') this.approval = undefined;
+    if (event.type === 'progress') this.progress = event.text;
+    else if (isLasting(event) && event.type !== 'reply') this.progress = undefined;
     if (event.type === 'context') this.context = event;
     if (event.type === 'phase') this.phase = event.phase;
     if (event.type === 'reply') this.tokensPerSecond = event.tokensPerSecond ?? this.tokensPerSecond;

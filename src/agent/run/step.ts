@@ -1,20 +1,21 @@
 // One model call: makes room, streams the reply, and says what came of it.
-import { Failure } from '../services/errors.ts';
-import { ModelFailure } from '../services/models/failures.ts';
-import { chatWithRetries } from '../services/models/retry.ts';
-import { MAX_CALLS, type RawCall, type ReplyPart } from '../services/models/types.ts';
-import type { ModelSettings } from '../services/settings/schema.ts';
-import { grouped } from '../services/text/wording.ts';
-import { compact } from './context/compaction.ts';
-import type { ContextWindow } from './context/context-window.ts';
-import type { Entry } from './context/history.ts';
-import type { Emit, Phase } from './events.ts';
-import type { Fault } from './recovery/faults.ts';
-import { isUnfinished } from './recovery/intent.ts';
-import { RepetitionWatch } from './recovery/repetition.ts';
-import { ReplyReader } from './recovery/reply-reader.ts';
-import { MarkerFilter } from './skills/marker.ts';
-import type { Toolbox } from './tools/toolbox.ts';
+import { Failure } from '../../services/errors.ts';
+import { ModelFailure } from '../../services/models/failures.ts';
+import { chatWithRetries } from '../../services/models/retry.ts';
+import type { RawCall } from '../../services/models/types.ts';
+import { count, grouped } from '../../services/text/wording.ts';
+import { compact } from '../context/compaction.ts';
+import type { ContextWindow } from '../context/context-window.ts';
+import type { Entry } from '../context/history.ts';
+import type { Emit, Phase } from '../events.ts';
+import type { Fault } from '../recovery/faults.ts';
+import { isUnfinished } from '../recovery/intent.ts';
+import { RepetitionWatch } from '../recovery/repetition.ts';
+import { ReplyReader } from '../recovery/reply-reader.ts';
+import { callsBeforeRunaway, WrittenCallWatch } from '../recovery/runaway.ts';
+import { MarkerFilter } from '../skills/marker.ts';
+import { type Ending, ReplyMeter } from './reply-meter.ts';
+import type { Run } from './run.ts';
 
 export interface Reply {
   text: string;
@@ -24,28 +25,21 @@ export interface Reply {
   margins?: { before: string; after: string };
 }
 
-type Ending = Extract<ReplyPart, { type: 'end' }>;
-
 /** Fewer output tokens than this cannot have been a call. */
 const SHORTEST_CALL_TOKENS = 8;
 /** No reply that fits the window is longer than this many characters a token. */
 const MOST_CHARACTERS_A_TOKEN = 8;
 const CALL_MARKUP = /<tool_call>|<function=|"arguments"\s*:|\[TOOL_CALLS\]|to=functions\./;
 
-export async function runStep(
-  window: ContextWindow,
-  toolbox: Toolbox,
-  emit: Emit,
-  signal: AbortSignal,
-  format?: object,
-): Promise<Reply> {
+export async function runStep(run: Run, signal: AbortSignal, format?: object): Promise<Reply> {
+  const { window, emit } = run;
   if (window.size() > window.limit) replaceHistory(window, compact(window), emit);
   let overflowed = false;
   for (;;) {
     if (window.size() >= window.model.window) throw tooLarge(window, window.size());
     emit(contextEvent(window));
     try {
-      return await streamReply(window, toolbox, emit, signal, format);
+      return await streamReply(run, signal, format);
     } catch (error) {
       if (!(error instanceof ModelFailure)) throw error;
       if (error.kind === 'bad-call')
@@ -90,13 +84,7 @@ export function tooLarge(window: ContextWindow, size?: number, serverSaid?: stri
   );
 }
 
-async function streamReply(
-  window: ContextWindow,
-  toolbox: Toolbox,
-  emit: Emit,
-  signal: AbortSignal,
-  format?: object,
-): Promise<Reply> {
+async function streamReply({ window, toolbox, emit }: Run, signal: AbortSignal, format?: object): Promise<Reply> {
   const { model } = window;
   const sent = [...window.history.entries];
   const repetition = new RepetitionWatch();
@@ -105,61 +93,55 @@ async function streamReply(
   let stuck = false;
   const markers = new MarkerFilter(window.history.skills.given);
   const show = (text: string) => text && emit({ type: 'text', text });
-  const reader = new ReplyReader(
-    (name) => toolbox.isTool(name),
-    (event) => {
-      if (event.type === 'text' || event.type === 'thinking') {
-        const next = event.type === 'text' ? 'writing' : 'thinking';
-        if (next !== phase) emit({ type: 'phase', phase: next });
-        phase = next;
-        stuck ||= repetition.isStuckAfter(event.text);
-      }
-      if (event.type === 'retract') markers.reset();
-      if (event.type === 'text') show(markers.feed(event.text));
-      else emit(event);
-    },
-  );
+  const isTool = (name: string) => toolbox.isTool(name);
+  const reader = new ReplyReader(isTool, (event) => {
+    if (event.type === 'text' || event.type === 'thinking') {
+      const next = event.type === 'text' ? 'writing' : 'thinking';
+      if (next !== phase) emit({ type: 'phase', phase: next });
+      phase = next;
+      stuck ||= repetition.isStuckAfter(event.text);
+    }
+    if (event.type === 'retract') markers.reset();
+    if (event.type === 'text') show(markers.feed(event.text));
+    else emit(event);
+  });
   const onRetry = (failure: ModelFailure, waitMs: number) =>
     emit({ type: 'notice', level: 'warning', text: `${failure.message} Retrying in ${waitMs / 1000} s.` });
 
   emit({ type: 'phase', phase });
-  let ending: Ending = { type: 'end', cutOff: true, tokens: {} };
-  const started = performance.now();
-  let firstTokenMs = 0;
-  let received = '';
+  const meter = new ReplyMeter(window, sent);
+  const writtenCalls = new WrittenCallWatch(isTool);
   let written = '';
   for await (const part of chatWithRetries(model, { ...window.request(), format }, signal, onRetry)) {
-    firstTokenMs ||= performance.now() - started;
-    if (part.type === 'end') ending = part;
-    else if (part.type === 'call') nativeCalls.push(part.call);
-    else if (part.type === 'thinking') reader.think(part.text);
-    else reader.feed(part.text);
-    if ('text' in part) received += part.text;
-    if (part.type === 'text') written += part.text;
-    if (stuck || nativeCalls.length > MAX_CALLS) return withdrawRepetition(emit);
-    if (received.length > model.window * MOST_CHARACTERS_A_TOKEN) break;
+    meter.add(part);
+    if (part.type === 'call') nativeCalls.push(part.call);
+    if (part.type === 'thinking') reader.think(part.text);
+    if (part.type === 'text') {
+      reader.feed(part.text);
+      written += part.text;
+    }
+    if (stuck) return withdrawRepetition(emit);
+    if (part.type === 'call' && callsBeforeRunaway(nativeCalls)) break;
+    if (reader.isHoldingCalls && writtenCalls.hasRunAway(written)) break;
+    if (meter.characters > model.window * MOST_CHARACTERS_A_TOKEN) break;
   }
   reader.finish();
   show(markers.finish());
 
-  const { tokens } = ending;
-  if (tokens.input) window.correct(sent, tokens.input);
-  const input = tokens.input ?? window.size(sent);
-  const output = tokens.output ?? window.meter.text(received + JSON.stringify(nativeCalls).slice(2));
-  const durationMs = performance.now() - started;
-  // Without the server's timing, a reply that arrived in one piece tells nothing about speed.
-  const generationMs = ending.generationMs ?? (received ? durationMs - firstTokenMs : 0);
-  emit({
-    type: 'reply',
-    model: model.name,
-    tokens: { input, output },
-    tokensPerSecond: generationMs > 0 ? (output * 1000) / generationMs : undefined,
-    durationMs: Math.round(durationMs),
-    cost: costOf(model.settings, input, output),
-    sealed: ending.sealed,
-  });
-  for (const event of window.history.skills.applications([...markers.applied])) emit(event);
+  const ending = meter.ending ?? { type: 'end', cutOff: true, tokens: {} };
+  if (ending.tokens.input) window.correct(sent, ending.tokens.input);
+  emit(meter.event());
+  window.history.skills.claim(markers.applied);
   const text = markers.strip(reader.text).trim();
+  const firstCalls = callsBeforeRunaway(nativeCalls.length ? nativeCalls : reader.calls);
+  if (firstCalls) {
+    emit({
+      type: 'notice',
+      level: 'info',
+      text: `The reply ran on; ended it after ${count(firstCalls.length, 'call')}.`,
+    });
+    return { text, calls: firstCalls };
+  }
   const lastCall = nativeCalls.at(-1);
   // Some servers close the open string of a call that was cut off, so that it looks whole.
   if (lastCall && ending.cutOff && toolbox.resolve(lastCall).tool?.effect !== 'read') {
@@ -183,11 +165,6 @@ function withdrawImages(failure: ModelFailure, { history }: ContextWindow, emit:
   if (!history.entries.some((entry) => entry.role === 'user' && entry.images)) return failure;
   emit({ type: 'compaction', entries: history.entries.map((entry) => ({ ...entry, images: undefined })) });
   return new Failure(`${failure.message} The images have been taken out of the conversation.`);
-}
-
-function costOf({ inputPrice, outputPrice }: ModelSettings, input: number, output: number): number | undefined {
-  if (inputPrice === undefined && outputPrice === undefined) return undefined;
-  return (input * (inputPrice ?? 0) + output * (outputPrice ?? 0)) / 1e6;
 }
 
 function withdrawRepetition(emit: Emit): Reply {

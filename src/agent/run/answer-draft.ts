@@ -1,4 +1,4 @@
-import type { Fault } from './recovery/faults.ts';
+import type { Fault } from '../recovery/faults.ts';
 import type { Reply } from './step.ts';
 
 /** A reply under this many characters is an announcement, or a word of closing. */

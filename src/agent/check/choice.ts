@@ -1,0 +1,44 @@
+// Which checks a change calls for.
+import { staticCommands, testCommands } from '../../services/checks/commands.ts';
+import { isDocument, isTest, languageName } from '../../services/index/file-kinds.ts';
+import { within } from '../../services/waiting.ts';
+import type { Workplace } from '../tools/tool.ts';
+import type { Wanted } from './checker.ts';
+
+/** A suite of so few files is run whole, which also finds what the graph does not show. */
+const SMALL_SUITE = 25;
+const MAX_NEAR_TESTS = 10;
+const INDEX_PATIENCE_MS = 10_000;
+
+/** The tests come first. With no files, they are the whole suite. */
+export async function checksFor(files: string[], workplace: Workplace): Promise<Wanted[]> {
+  const { checks, folder } = workplace;
+  const code = files.filter((file) => !isDocument(file));
+  if (files.length && code.length === 0) return [];
+  const tests = chosen('tests', checks.tests) ?? testCommands(folder.root, code, await nearestTests(code, workplace));
+  return [...tests, ...(chosen('lint', checks.lint) ?? staticCommands(folder.root, code))];
+}
+
+function chosen(kind: Wanted['kind'], line: string | undefined): Wanted[] | undefined {
+  if (line === undefined) return undefined;
+  return line.trim().toLowerCase() === 'none' ? [] : [{ kind, folder: '.', spellings: [], line }];
+}
+
+/** Undefined for the whole suite. */
+async function nearestTests(files: string[], { index, folder }: Workplace): Promise<string[] | undefined> {
+  if (files.length === 0 || !index.isWanted) return undefined;
+  const isTestCode = (file: string) => isTest(file) && languageName(file) && !/conftest|__init__/.test(file);
+  const find = async () => {
+    await index.sync();
+    const all = await index.ask('filesUnder', '');
+    if (all.filter(({ file }) => isTestCode(file)).length <= SMALL_SUITE) return [];
+    const { tests } = await index.ask(
+      'impact',
+      all.filter(({ file }) => files.includes(file)),
+    );
+    const own = files.filter((file) => folder.exists(file));
+    return [...own, ...tests.map(({ node }) => node.file)].filter(isTestCode).slice(0, MAX_NEAR_TESTS);
+  };
+  const near = await within(INDEX_PATIENCE_MS, find()).catch(() => undefined);
+  return near?.length ? near : undefined;
+}

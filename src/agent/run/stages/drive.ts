@@ -1,0 +1,58 @@
+import type { Model } from '../../../services/models/types.ts';
+import type { Workplace } from '../../tools/tool.ts';
+import { tryPrefix } from '../../tries/prefix.ts';
+import { type Aim, isChange } from '../aim.ts';
+import type { Run } from '../run.ts';
+import type { Turn } from '../turn.ts';
+import type { Outcome, Stage } from './stage.ts';
+
+/** Smaller models can find a fix, but seldom get it into a file with tools. */
+const FEWEST_PARAMETERS = 4e9;
+
+/** Whether oaw drives this model's changes from the start. */
+export function isDriven(model: Model, { drive }: Workplace): boolean {
+  if (drive.when !== 'auto') return drive.when === 'always';
+  return (model.parameters ?? Infinity) < FEWEST_PARAMETERS || drive.record.keepsFailing(model.name);
+}
+
+/** Drives a change in tries: from the start for a model that needs it, and for any other once it has failed. */
+export function drive(turn: Turn): Stage {
+  const { run, task, ledger } = turn;
+  const { workplace, window } = run;
+  const isPossible = workplace.drive.when !== 'never' && !task.needsFreeLoop && workplace.index.isWanted;
+  let hasDriven = false;
+
+  async function driven(aim: Aim, fork: Run): Promise<Outcome | undefined> {
+    const outcome =
+      aim === 'rename'
+        ? await (await import('../../tries/rename.ts')).driveRename(turn, fork)
+        : await (await import('../../tries/drive.ts')).driveChange(turn, fork, aim);
+    hasDriven ||= outcome !== undefined;
+    return outcome;
+  }
+
+  return {
+    async begin() {
+      if (!isDriven(window.model, workplace)) return undefined;
+      const fork = run.fork(tryPrefix(window.prefix));
+      run.emit({ type: 'phase', phase: 'reading' });
+      // A plan's step has commands to run, which only the free loop does.
+      const aim = isPossible && !task.assignment?.step.commands.length ? await turn.aim(fork) : undefined;
+      const outcome = isChange(aim) ? await driven(aim, fork) : undefined;
+      if (!outcome) await task.supplement?.();
+      return outcome;
+    },
+
+    async end(outcome) {
+      if (!isPossible || hasDriven || ledger.isDenied) return undefined;
+      if (outcome.status === 'done' && ledger.changes) workplace.drive.record.note(window.model.name, true);
+      // Tries can mend what a check finds, but cannot tell what else is left of a job that was begun.
+      const isMendable = ledger.evidence?.check === 'failed' || !ledger.hasDoneSomething;
+      const aim = outcome.mayRetry && isMendable ? await turn.aim() : undefined;
+      if (!isChange(aim)) return undefined;
+      if (!ledger.changes) workplace.drive.record.note(window.model.name, false);
+      run.emit({ type: 'notice', level: 'info', text: `${outcome.reason} Going on in fresh tries.` });
+      return driven(ledger.changes && aim === 'rename' ? 'fix' : aim, run.fork(tryPrefix(window.prefix)));
+    },
+  };
+}

@@ -1,0 +1,111 @@
+// The questions for code that does not exist yet: a function, a file or a test.
+import { isPeripheral, isTest, languageFamily } from '../../services/index/file-kinds.ts';
+import type { CodeNode } from '../../services/index/graph/nodes.ts';
+import { termsOf } from '../../services/text/terms.ts';
+import { linesOf } from '../../services/text/wording.ts';
+import type { Workplace } from '../tools/tool.ts';
+import { readText } from '../written/surroundings.ts';
+import { excerptOf, fenced } from './excerpt.ts';
+import type { Named } from './named.ts';
+import { type Question, shown, tokensFor } from './questions.ts';
+import type { Suspect } from './suspects.ts';
+
+const NEW_LINES = 25;
+const NEW_FILE_LINES = 60;
+/** How many lines of its neighbours a new function is shown. */
+const NEIGHBOUR_LINES = 26;
+const SUBJECT_LINES = 30;
+const SAMPLE_LINES = 14;
+
+/** Shows the class or file that it is to join, by the members that are most like it. */
+export async function newFunction(
+  name: string,
+  request: string,
+  named: Named,
+  suspects: Suspect[],
+  workplace: Workplace,
+) {
+  const { index, folder } = workplace;
+  const owner = named.symbols.find(
+    ({ node, weight }) => node.kind === 'class' && weight >= 0.5 && !isPeripheral(node.file),
+  )?.node;
+  const home = owner?.file ?? named.files.find((file) => !isTest(file)) ?? suspects[0]?.node.file;
+  const file = home && (await index.ask('file', home));
+  if (!file) return [];
+  const functions = (await index.ask('symbolsIn', file)).filter(
+    (node) => node.kind === 'function' && node.owner === (owner?.name ?? null),
+  );
+  const wanted = new Set(termsOf(request));
+  const likeness = (node: CodeNode) => {
+    const { lines } = excerptOf(node, folder);
+    const shared = new Set(termsOf(lines.map(({ text }) => text).join(' ')).filter((term) => wanted.has(term))).size;
+    const isNamed = named.symbols.some((one) => one.node.id === node.id && one.weight >= 0.5);
+    return (shared + 3 * Number(isNamed)) / Math.sqrt(lines.length + 5);
+  };
+  const ranked = functions.map((node) => ({ node, score: likeness(node) })).sort((a, b) => b.score - a.score);
+  // In Go and its like, the fields are in the type and the methods outside it.
+  const isApart = owner && functions.every(({ line }) => line > owner.end || line < owner.line);
+  const excerpts = isApart ? [excerptOf(owner, folder)] : [];
+  for (const { node } of ranked) {
+    const excerpt = excerptOf(node, folder);
+    const size = [...excerpts, excerpt].reduce((sum, { lines }) => sum + lines.length, 0);
+    if (size <= NEIGHBOUR_LINES && excerpts.length < 2) excerpts.push(excerpt);
+  }
+  const code = excerpts.flatMap(({ lines }, at) => (at ? [{ text: '' }, ...lines] : lines));
+  const anchor = excerpts.findLast(({ node }) => node !== owner)?.node ?? functions.at(-1) ?? owner ?? file;
+  const context = code.length
+    ? `${file.file}${owner ? `, in ${owner.name}` : ''} has:\n${fenced(file.file, code)}\n\n`
+    : '';
+  const text = `${context}${request}\n\nGive only the new ${owner ? 'method' : 'function'} \`${name}\`, in one code block.`;
+  return [{ subject: name, text, places: [anchor], weight: 3, maxTokens: tokensFor(NEW_LINES) }];
+}
+
+export function newFile(file: string, request: string, suspects: Suspect[], { folder }: Workplace): Question[] {
+  const context = suspects
+    .filter(({ weight }) => weight >= 1)
+    .slice(0, 1)
+    .map(({ node }) => `${shown(excerptOf(node, folder))}\n\n`);
+  const text = `${context.join('')}${request}\n\nGive the whole of ${file}, in one code block.`;
+  return [{ subject: file, text, places: [], weight: 3, maxTokens: tokensFor(NEW_FILE_LINES) }];
+}
+
+/** Shows what is to be tested, and the start of a test file, from which the model learns how to import it. */
+export async function newTest(
+  request: string,
+  named: Named,
+  suspects: Suspect[],
+  workplace: Workplace,
+): Promise<Question[]> {
+  const { index, folder } = workplace;
+  const subject = suspects.find(({ node }) => !isTest(node.file))?.node;
+  const near = subject ? (await index.ask('impact', [subject])).tests.map(({ node }) => node) : [];
+  const others = (await index.ask('filesUnder', '')).filter(
+    ({ file }) => isTest(file) && !/conftest|__init__/.test(file),
+  );
+  const sample = [...near, ...others].find(
+    ({ file }) => subject && languageFamily(file) === languageFamily(subject.file),
+  )?.file;
+  const target = named.newFiles[0] ?? named.files.find(isTest) ?? sample;
+  if (!target) return [];
+
+  const existing = readText(target, folder);
+  const start = linesOf(existing ?? (sample ? (readText(sample, folder) ?? '') : '')).filter((line) => line.trim());
+  const excerpt = subject && excerptOf(subject, folder);
+  const parts = [
+    excerpt &&
+      shown({ ...excerpt, lines: excerpt.lines.slice(0, excerpt.lines.length > SUBJECT_LINES ? 1 : undefined) }),
+    start.length &&
+      `${existing ? target : sample} starts:\n${fenced(
+        target,
+        start.slice(0, SAMPLE_LINES).map((text) => ({ text })),
+      )}`,
+    request,
+    existing
+      ? 'Give only the new test, in one code block.'
+      : `Give the whole of ${target}, short, with its imports, in one code block.`,
+  ];
+  const places = existing ? [{ file: target, line: 1, end: linesOf(existing).length }] : [];
+  return [
+    { subject: target, text: parts.filter(Boolean).join('\n\n'), places, weight: 3, maxTokens: tokensFor(NEW_LINES) },
+  ];
+}

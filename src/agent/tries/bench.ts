@@ -1,0 +1,191 @@
+// Where tries are judged: a copy of the project, with the checks that may run and what they gave before any change.
+import type { Finding } from '../../services/checks/failures.ts';
+import { encodeText, readTextIfPresent } from '../../services/files/text-file.ts';
+import { isTest } from '../../services/index/file-kinds.ts';
+import { newSyntaxErrors } from '../../services/syntax/syntax-errors.ts';
+import { count, oneLine } from '../../services/text/wording.ts';
+import type { CheckRun, Cleared, Limits } from '../check/checker.ts';
+import { compare, failing, findingLines, findingsOf, passText, shortCommand } from '../check/comparison.ts';
+import type { Evidence } from '../run/ledger.ts';
+import type { Turn } from '../run/turn.ts';
+import type { FileEdit } from '../written/change.ts';
+import type { Example } from './examples/calls.ts';
+import { Expectations } from './examples/expectations.ts';
+import { type Probe, valuesIn } from './examples/probes.ts';
+
+export type Result =
+  | { passes: true; evidence: Evidence }
+  | {
+      passes: false;
+      /** For the user, such as "1 test still fails". */
+      line: string;
+      /** For the model. */
+      report: string;
+      /** How much still fails. Absent for a try that made things worse, or could not be run. */
+      distance?: number;
+    };
+
+interface Examples {
+  probe: Probe;
+  check: Cleared;
+  count: number;
+  expectations: Expectations;
+}
+
+/** pytest prints a mark for each test, so a long silence in the middle is a test that does not end. */
+const PYTEST_SILENCE_MS = 10_000;
+const EXAMPLES_LIMIT_MS = { go: 30_000, other: 3000 };
+/** A try may bring an endless loop, so it gets only a few times as long as the check took before. */
+const SLACK = { times: 3, ms: 3000 };
+
+export class Bench {
+  /** The failures that the change has to mend. */
+  owed: Finding[] = [];
+  private baselines = new Map<Cleared, CheckRun | undefined>();
+  private examples?: Examples;
+
+  constructor(
+    private readonly turn: Turn,
+    private readonly mayChangeTests: boolean,
+  ) {}
+
+  get failures(): Finding[] {
+    const runs = [...this.baselines].flatMap(([check, run]) => (run && check.kind === 'tests' ? run : []));
+    return runs.flatMap(findingsOf);
+  }
+
+  get symptoms(): string[] {
+    return this.examples?.expectations.symptoms ?? [];
+  }
+
+  /** Whether anything here fails now, and so can show that a change does what was asked. */
+  get canProve(): boolean {
+    return this.owed.length > 0 || this.examples !== undefined || (this.mayChangeTests && this.baselines.size > 0);
+  }
+
+  /** Finds out what the tests give. The other checks are run on the old code only if they fail on the new. */
+  async prepare(checks: Cleared[]): Promise<void> {
+    const { run, checker, signal } = this.turn;
+    await run.trial.refresh(signal);
+    this.baselines = new Map();
+    for (const check of checks.filter(({ kind }) => kind !== 'examples')) {
+      if (check.kind === 'tests') run.emit({ type: 'progress', text: `running ${shortCommand(check)}` });
+      const limits = check.words.includes('--tb=short') ? { silenceMs: PYTEST_SILENCE_MS } : {};
+      this.baselines.set(check, check.kind === 'tests' ? await checker.inCopy(check, limits) : undefined);
+    }
+  }
+
+  async addExamples(examples: Example[], probe: Probe, check: Cleared, isNew: (call: string) => boolean) {
+    const setUp = { probe, check, count: examples.length };
+    const expectations = new Expectations(examples, await this.runExamples(setUp, new Map()), isNew);
+    if (expectations.count) this.examples = { ...setUp, expectations };
+  }
+
+  async judge(edits: FileEdit[]): Promise<Result> {
+    const { run, checker } = this.turn;
+    const refusal = await this.refusal(edits);
+    if (refusal) return refusal;
+    const files = this.bytesOf(edits);
+    // Failing tests are the better witness; examples then only spare the time of running them.
+    const faults = this.examples?.expectations.faults(await this.runExamples(this.examples, files)) ?? [];
+    const wrongExample = {
+      passes: false,
+      line: `${count(faults.length, 'example')} still wrong`,
+      report: faults.join('\n'),
+    } as const;
+    if (faults.length && this.owed.length === 0) return { ...wrongExample, distance: faults.length };
+
+    const passes: string[] = [];
+    for (const check of this.baselines.keys()) {
+      run.trial.show(files);
+      const now = await checker.inCopy(check, this.limitsFor(check));
+      const before = now.ok ? this.baselines.get(check) : await this.baseline(check);
+      const failure = this.failure(now, before);
+      if (failure) return failure;
+      if (!now.isEmpty) passes.push(passText(now, compare(now, before).old));
+    }
+    if (this.examples && faults.length === 0) passes.push("the request's examples hold");
+    return { passes: true, evidence: this.evidence(passes) };
+  }
+
+  private evidence(passes: string[]): Evidence {
+    const { excuse } = this.turn.checker;
+    if (passes.length === 0) return { check: 'none', text: `not checked${excuse ? `: ${excuse}` : ''}` };
+    return { check: 'passed', text: passes.join(', ') + (this.canProve ? '' : ', but no test shows the change') };
+  }
+
+  private failure(now: CheckRun, before: CheckRun | undefined): Result | undefined {
+    const { fresh, old } = compare(now, before);
+    const left = old.filter(({ id }) => this.owed.some((one) => one.id === id));
+    if (fresh.length) {
+      const line = now.hangs ? 'the tests do not end' : failing(fresh, now.check, 'newly');
+      return {
+        passes: false,
+        line,
+        report: findingLines(fresh, 1),
+        distance: this.mayChangeTests ? fresh.length : undefined,
+      };
+    }
+    if (left.length)
+      return {
+        passes: false,
+        line: failing(left, now.check, 'still'),
+        report: findingLines(left, 1),
+        distance: left.length,
+      };
+    if (now.check.kind !== 'tests' || !before) return undefined;
+
+    const isFewer = (now.passed ?? 0) < (before.passed ?? 0) || (now.skipped ?? 0) > (before.skipped ?? Infinity);
+    if (isFewer && !this.mayChangeTests)
+      return { passes: false, line: 'it keeps tests from running', report: 'Fewer tests ran than before.' };
+    return undefined;
+  }
+
+  private async refusal(edits: FileEdit[]): Promise<Result | undefined> {
+    const stray = edits.find(({ file }) => isTest(file) && !this.mayChangeTests);
+    if (stray) return { passes: false, line: 'it changes a test', report: 'Change the code, not the tests.' };
+    // A grammar's complaint is only a suspicion, which counts when nothing better can be run.
+    for (const { file, before, after } of this.baselines.size || this.examples ? [] : edits) {
+      const [error] = await newSyntaxErrors(file, before ?? '', after);
+      if (error)
+        return { passes: false, line: 'a syntax error', report: `${error.problem}: ${oneLine(error.text, 120)}` };
+    }
+    return undefined;
+  }
+
+  private async baseline(check: Cleared): Promise<CheckRun | undefined> {
+    if (!this.baselines.get(check)) {
+      this.turn.run.trial.show(new Map());
+      this.baselines.set(check, await this.turn.checker.inCopy(check));
+    }
+    return this.baselines.get(check);
+  }
+
+  private limitsFor(check: Cleared): Limits {
+    const before = this.baselines.get(check);
+    // A suite that could not load, or that hung, has not shown how long it takes.
+    if (!before || (!before.ok && !before.hangs && !before.passed))
+      return { totalMs: before && before.durationMs * SLACK.times + 10 * SLACK.ms };
+    return before.hangs
+      ? { silenceMs: SLACK.ms, totalMs: before.durationMs * SLACK.times }
+      : { totalMs: before.durationMs * SLACK.times + SLACK.ms };
+  }
+
+  private async runExamples({ probe, check, count }: Omit<Examples, 'expectations'>, files: Map<string, Buffer>) {
+    this.turn.run.trial.show(new Map([...files, [probe.file, Buffer.from(probe.source)]]));
+    const totalMs = EXAMPLES_LIMIT_MS[check.words[0] === 'go' ? 'go' : 'other'];
+    return valuesIn((await this.turn.checker.inCopy(check, { totalMs })).output, count);
+  }
+
+  private bytesOf(edits: FileEdit[]): Map<string, Buffer> {
+    const { folder } = this.turn.run.workplace;
+    const entries = edits.map(({ file, after }): [string, Buffer] => {
+      const { real } = folder.resolve(file);
+      return [
+        folder.resolve(real).name,
+        encodeText({ encoding: 'utf8', ...readTextIfPresent(real, file), text: after }, file),
+      ];
+    });
+    return new Map(entries);
+  }
+}

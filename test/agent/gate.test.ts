@@ -25,9 +25,9 @@ function gateWith({ allow = [], deny = [], mode = 'default', syntax = 'sh' } = {
   const workplace = { folder: new ProjectFolder(box.project, [box.path('own')]), shell: { syntax }, trust };
   const saved = () => ({ allow: [], ask: [], deny: [] });
   const gate = new Gate(workplace, { mode, allow: rules(allow), deny: rules(deny), saved });
-  const judge = (name, args) => {
+  const judge = (name, args, found) => {
     const { target } = toolbox.resolve({ name, arguments: args });
-    return gate.judge(target.tool, target.args, name);
+    return gate.judge(target.tool, target.args, name, found);
   };
   return { judge, command: (command) => judge('run_command', { command }) };
 }
@@ -224,6 +224,15 @@ describe('files', () => {
     ['move_file', { path: '.env', destination: 'plain.txt' }],
   ])('%s on a secret always asks: %j', async (name, args) => {
     expect(await gateWith(LENIENT).judge(name, args)).toMatchObject({ kind: 'ask', secret: args.path });
+  });
+
+  test.each([
+    ['src/a.js', 'allow'],
+    ['.env', 'ask'],
+    ['.git/config', 'ask'],
+  ])('a file that only the preview names is judged too: %s', async (file, kind) => {
+    const { judge } = gateWith({ mode: 'acceptEdits' });
+    expect(await kindOf(judge('rename_symbol', { target: 'a', new_name: 'b' }, ['src/b.js', file]))).toBe(kind);
   });
 
   test('a template of secrets is no secret', async () => {

@@ -115,6 +115,7 @@ const view = <OLD total="1"></OLD>;
 class Cart implements Priced { OLD() { return 1; } }
 const free: Priced = { OLD() { return 0; } };
 class Bill { total() {} }
+type Parts = Pick<Cart, 'OLD'> | Cart['OLD'] | Omit<Bill, 'total'>;
 function f(one: Priced, bill: Bill) { bill.total(); return one.OLD(); }
 `,
     },
@@ -282,6 +283,15 @@ test('lists what it left, and one undo takes all of it back', async () => {
   expect(await box.json('checkpoints')).toHaveLength(1);
   await box.run(['undo']);
   expect(contents(box, files)).toEqual(files);
+});
+
+test('is unsure of a wrapper, a mock and a method that collections have too', async () => {
+  const { box } = await setUp({
+    'cart.py': 'def total(): pass\nclass Cart:\n    def get(self): pass\ndef f(any): any.get()\n',
+    'main.py': "import cart\ntotal = cache(cart.total)\npatch('cart.total')\n",
+  });
+  expect((await rename(box, 'cart.py:total', 'amount')).stdout).toMatch(/Unsure.*\nmain.py:2: .*\nmain.py:3: /);
+  expect((await rename(box, 'get', 'fetch')).stdout).toMatch(/Unsure.*\ncart.py:4: .*any.get/);
 });
 
 test('keeps line endings and encodings', async () => {

@@ -4,6 +4,7 @@ import { requiredText } from '../schema.ts';
 import { applyChanges, previewChanges } from '../text-change.ts';
 import { defineTool, type ToolContext } from '../tool.ts';
 
+const MAX_LISTED_FILES = 8;
 const schema = z.object({ target: requiredText, new_name: requiredText });
 
 export const renameSymbol = defineTool({
@@ -29,8 +30,6 @@ export const renameSymbol = defineTool({
     return { ...result, output: [done, ...notes].join('\n') };
   },
 });
-
-const MAX_LISTED_FILES = 8;
 
 async function plan({ target, new_name }: z.infer<typeof schema>, context: ToolContext) {
   const { planRename } = await import('./plan-rename.ts');

@@ -1,7 +1,7 @@
 // Each place where a file has a word, and what the syntax says of it there.
 import type { PlainNode } from '../../syntax/plain-tree.ts';
 import { escapeRegExp } from '../../text/wording.ts';
-import { type CallSite, chain, type Expr, isKind, lastName } from '../facts/facts.ts';
+import { type CallSite, chain, type Expr, instanceOf, isKind, lastName } from '../facts/facts.ts';
 import { parseType } from '../facts/type-text.ts';
 import type { Use } from '../resolve/values.ts';
 import { ancestorsOf, nodeAround, type Trace, type Visit } from './trace.ts';
@@ -12,8 +12,11 @@ export type Meaning =
   | { kind: 'binding'; holder: number; position: number }
   | { kind: 'call'; site: CallSite }
   | { kind: 'use'; expr: Expr; scope: number; at: number; use: Use; isExample?: boolean }
-  /** In a string or a comment. `documents` is the scope whose documentation shows it as code. */
-  | { kind: 'text'; documents?: number }
+  /**
+   * In a string or a comment. `documents` is the scope whose documentation shows it as code.
+   * A string that is only a name or a dotted path `mayName` it, as for reflection or a mock.
+   */
+  | { kind: 'text'; documents?: number; mayName?: boolean }
   /** A keyword argument, a label or a key. */
   | { kind: 'key' };
 
@@ -32,6 +35,7 @@ const NEVER_A_VARIABLE =
 const NAME_ROLES = ['name', 'declarator', 'key', 'left', 'property'];
 const ACCESS = /(?:(?<!\.)\.|::|->|\\)\s*$/;
 const QUALIFIER = /(?<![\p{L}\d_$.)\]])([\p{L}_$][\p{L}\d_$]*(?:(?:\.|::|\\)[\p{L}_$][\p{L}\d_$]*)*)(?:\.|::|->|\\)$/u;
+const DOTTED = /^[\p{L}\d_.:]+$/u;
 const LOOK_BEHIND = 200;
 const END = Number.MAX_SAFE_INTEGER - 1;
 
@@ -146,9 +150,12 @@ export class Mentions {
       const isKeyword = source[start + this.name.length] === '=' && /[(,]\s*$/.test(before);
       if (isCode && !isKeyword) return { kind: 'use', expr: written, scope: 0, at: END, use: 'value', isExample: true };
     }
+    const picked = node.text === this.name ? pickedFrom(node) : undefined;
+    if (picked) return this.use(node, ['member', instanceOf(parseType(picked.text)), this.name]);
     const isCalled = source[start + this.name.length] === '(' && !this.isQualified(start);
     const isGoSubject = this.trace.file.endsWith('.go') && /^\s*\/\/ (An? |The )?$/.test(before);
-    return { kind: 'text', documents: isCalled || isGoSubject ? this.documentedBy(around) : undefined };
+    const documents = isCalled || isGoSubject ? this.documentedBy(around) : undefined;
+    return { kind: 'text', documents, mayName: DOTTED.test(node.text) && node.text.endsWith(this.name) };
   }
 
   /** The definition of this name that a docstring is in, or that a comment stands before. */
@@ -226,6 +233,13 @@ export class Mentions {
     const isPath = /(::|\\)$/.test(before);
     return isPath ? parseType(`${path}::${this.name}`) : chain([...path.split(/\.|::/), this.name]);
   }
+}
+
+/** The type whose member a string names, as in TypeScript's `Pick<Cart, 'total'>` and `Cart['total']`. */
+function pickedFrom(text: PlainNode): PlainNode | undefined {
+  const list = ancestorsOf(text).find(({ type }) => !/^(string(_fragment)?|literal_type|union_type)$/.test(type));
+  const picks = list?.type === 'type_arguments' && /^(Pick|Omit)$/.test(list.parent?.first?.text ?? '');
+  return picks || list?.type === 'lookup_type' ? list.first : undefined;
 }
 
 function isMapKey(element: PlainNode): boolean {

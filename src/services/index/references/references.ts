@@ -81,10 +81,13 @@ export async function referencesTo(sql: Sql, root: string, query: ReferenceQuery
     bindingsNamed(scope, name).some((binding) => !binding.alias && !family.has(owners.keyOf(scope, binding)));
   const isSole = !sources.some(({ unit }) => unit.scopes.some(isRival));
   const isAlsoForeign = STANDARD_METHOD.test(name) || found.some(({ lost }) => lost === 'foreign member');
+  const usesIt = new Set(found.filter(({ keys }) => keys.some((one) => family.has(one))).map(({ unit }) => unit));
   const standingOf = ({ unit, mention: { meaning }, keys, lost }: (typeof found)[number]) => {
     const own = keys.filter((one) => family.has(one));
     if (own.length) return own.length === keys.length ? 'sure' : 'unsure';
-    if (meaning.kind === 'text') return 'text';
+    if (meaning.kind === 'text') return meaning.mayName ? 'unsure' : 'text';
+    // A module's variable of the same name is often a wrapper that is meant to match.
+    if (meaning.kind === 'binding' && meaning.holder === 0 && !isMember && usesIt.has(unit)) return 'unsure';
     if (lost === 'member') return isMember && isSole && !isAlsoForeign ? 'sure' : 'unsure';
     if (lost !== 'name') return undefined;
     // Where names must be imported, one that is not is a built-in.

@@ -57,7 +57,8 @@ export async function planRename(target: string, given: string, context: ToolCon
     if (error) throw new Failure(`Not renamed: ${newName} would be a syntax error at ${file.name}:${error.number}.`);
   }
 
-  const unsure = [...having('unsure').map(lineOf), ...matches.filter(({ file }) => found.unread.includes(file))];
+  const unread = matches.filter(({ file }) => found.unread.includes(file));
+  const unsure = [...having('unsure').map(lineOf), ...unread, ...having('quoted').map(lineOf)];
   const inText = [...having('text').map(lineOf), ...matches.filter(({ file }) => !isCode(file))];
   const notes = [
     ...fileNote(first, newName),

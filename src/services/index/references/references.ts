@@ -24,7 +24,8 @@ export interface ReferenceQuery {
 
 export interface Reference extends Pick<Mention, 'start' | 'shorthand'> {
   file: string;
-  standing: 'sure' | 'unsure' | 'text';
+  /** A `quoted` one is a string that may name the definition, and `text` is any other in a string or comment. */
+  standing: 'sure' | 'unsure' | 'quoted' | 'text';
 }
 
 export interface References {
@@ -85,7 +86,7 @@ export async function referencesTo(sql: Sql, root: string, query: ReferenceQuery
   const standingOf = ({ unit, mention: { meaning }, keys, lost }: (typeof found)[number]) => {
     const own = keys.filter((one) => family.has(one));
     if (own.length) return own.length === keys.length ? 'sure' : 'unsure';
-    if (meaning.kind === 'text') return meaning.mayName ? 'unsure' : 'text';
+    if (meaning.kind === 'text') return meaning.mayName ? 'quoted' : 'text';
     // A module's variable of the same name is often a wrapper that is meant to match.
     if (meaning.kind === 'binding' && meaning.holder === 0 && !isMember && usesIt.has(unit)) return 'unsure';
     if (lost === 'member') return isMember && isSole && !isAlsoForeign ? 'sure' : 'unsure';

@@ -294,6 +294,13 @@ test('is unsure of a wrapper, a mock and a method that collections have too', as
   expect((await rename(box, 'get', 'fetch')).stdout).toMatch(/Unsure.*\ncart.py:4: .*any.get/);
 });
 
+test('lists a receiver whose type it cannot follow', async () => {
+  const { box } = await setUp({
+    'cart.ts': "import type { Lazy } from 'lazy';\nclass Cart { total() {} }\nconst f = (one: Lazy) => one.total();\n",
+  });
+  expect((await rename(box, 'total', 'amount')).stdout).toMatch(/Unsure.*\ncart.ts:3: .*one.total/);
+});
+
 test('keeps line endings and encodings', async () => {
   const encoded = (name) => ({
     'a.py': Buffer.from(`\ufeff# 🛒\r\ndef ${name}(): pass\r\n`),

@@ -90,6 +90,8 @@ export async function referencesTo(sql: Sql, root: string, query: ReferenceQuery
     // A module's variable of the same name is often a wrapper that is meant to match.
     if (meaning.kind === 'binding' && meaning.holder === 0 && !isMember && usesIt.has(unit)) return 'unsure';
     if (lost === 'member') return isMember && isSole && !isAlsoForeign ? 'sure' : 'unsure';
+    // A type that the resolver cannot follow looks foreign too.
+    if (lost === 'foreign member' && !STANDARD_METHOD.test(name)) return 'unsure';
     if (lost !== 'name') return undefined;
     // Where names must be imported, one that is not is a built-in.
     const needsNoImport = unit.description.sharedNames && meaning.kind !== 'binding' && !isImported(unit, name);

@@ -19,7 +19,7 @@ fs.rmSync('dist', { recursive: true, force: true });
 await bundle();
 
 fs.cpSync('src/agent/prompts', 'dist/assets/prompts', { recursive: true });
-fs.cpSync('src/agent/tries/examples/probes', 'dist/assets/probes', { recursive: true });
+fs.cpSync('src/agent/tries/probes', 'dist/assets/probes', { recursive: true });
 fs.cpSync('src/agent/skills/built-in', 'dist/assets/skills', { recursive: true });
 for (const file of WASM_FILES) {
   fs.cpSync(path.join('node_modules', file), path.join('dist/assets/grammars', path.basename(file)));

@@ -14,6 +14,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 
 export const MODEL = 'coder:7b';
+const WORD_TOKENS = 16;
 export const NEVER = new Promise(() => {});
 export const call = (name, args) => ({ calls: [{ name, arguments: args }] });
 
@@ -30,6 +31,9 @@ export class ModelServer {
   requests = [];
   chats = [];
   warmUps = [];
+  /** The requests for a one-word answer, and what gives that from the question's text. */
+  questions = [];
+  answer = () => 'no';
   /** How many replies the client hung up on. */
   abandoned = 0;
   models = { [MODEL]: {} };
@@ -101,9 +105,7 @@ export class ModelServer {
   }
 
   async #chat(body, response, send, stream) {
-    const isWarmUp = (body.options?.num_predict ?? body.max_tokens) === 1;
-    (isWarmUp ? this.warmUps : this.chats).push(body);
-    const next = isWarmUp ? { text: 'Hi', cutOff: true, outputTokens: 1 } : this.#replies.shift();
+    const next = this.#nextFor(body);
     const reply = (typeof next === 'function' ? next(body) : next) ?? { status: 400, error: 'the script has ended' };
     response.on('close', () => {
       if (!response.writableEnded) this.abandoned++;
@@ -129,6 +131,20 @@ export class ModelServer {
     if (reply.streamError) out.error(reply.streamError);
     else if (!reply.disconnect) out.end(reply, reply.promptTokens ?? promptTokens(body), output);
     response.end();
+  }
+
+  #nextFor(body) {
+    const limit = body.options?.num_predict ?? body.max_tokens;
+    if (limit === 1) {
+      this.warmUps.push(body);
+      return { text: 'Hi', cutOff: true, outputTokens: 1 };
+    }
+    if (limit === WORD_TOKENS) {
+      this.questions.push(body);
+      return { text: this.answer(JSON.stringify(body.messages.at(-1).content)) };
+    }
+    this.chats.push(body);
+    return this.#replies.shift();
   }
 
   /** A text's vector says which groups of synonyms it has a word of. */
@@ -164,8 +180,9 @@ function tag([name, { size = 4e9, digest = 'a1', remote_host }]) {
   return { name, model: name, size, digest, remote_host, details: {} };
 }
 
-function shown({ capabilities = ['completion', 'tools'], trained = 131_072, remote_host }) {
+function shown({ capabilities = ['completion', 'tools'], trained = 131_072, remote_host, parameters }) {
   return {
+    details: { parameter_size: parameters },
     capabilities,
     remote_host,
     model_info: { 'general.architecture': 'llama', 'llama.context_length': trained },

@@ -35,6 +35,7 @@ export interface CheckRun extends Report {
 }
 
 export interface Limits {
+  env?: Record<string, string>;
   totalMs?: number;
   /** For how long it may print nothing, once it has begun. */
   silenceMs?: number;
@@ -103,7 +104,7 @@ export class Checker {
       {
         cwd: folder,
         copy,
-        env: { ...CHECK_ENVIRONMENT, ...(copy && trial.environment(check.folder)) },
+        env: { ...CHECK_ENVIRONMENT, ...(copy && trial.environment(check.folder)), ...limits.env },
         timeoutMs: Math.min(limits.totalMs ?? Infinity, workplace.commandTimeoutMs),
         signal: AbortSignal.any([this.signal, silent.signal]),
         onOutput(text) {

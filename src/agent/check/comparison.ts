@@ -13,6 +13,8 @@ export interface Comparison {
 /** The id of a failure whose output could not be read. */
 export const UNREAD = '';
 const HANG = 'hang';
+/** As Python prints the stack of a test that takes too long. Only the project's own paths are relative. */
+const STACK_LINE = /^ +File "(?![/<]|\w:|\.venv)([^"]+)", line (\d+) in /gm;
 const TAIL_LINES = 12;
 const MAX_TAIL = 800;
 const MAX_SHOWN = 4;
@@ -22,7 +24,8 @@ export function findingsOf(run: CheckRun): Finding[] {
   if (run.ok || (run.isEmpty && run.findings.length === 0)) return [];
   if (run.hangs) {
     const message = `It does not end: it was stopped after ${Math.round(run.durationMs / 1000)} s, perhaps in an endless loop.`;
-    return [...run.findings.filter(({ id }) => id !== HANG), { id: HANG, frames: [], ...run.findings.at(-1), message }];
+    const frames = [...run.output.matchAll(STACK_LINE)].map(([, file = '', line]) => ({ file, line: Number(line) }));
+    return [...run.findings, { id: HANG, message, frames }];
   }
   if (run.findings.length) return run.findings;
   const tail = linesOf(run.output.trim()).slice(-TAIL_LINES).join('\n');

@@ -2,6 +2,7 @@
 import type { Finding } from '../../services/checks/failures.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import { oneLine } from '../../services/text/wording.ts';
+import { speaksOfTests } from '../run/aim.ts';
 import { choose } from '../run/ask.ts';
 import type { Run } from '../run/run.ts';
 import type { Turn } from '../run/turn.ts';
@@ -10,21 +11,31 @@ import { leadsOf } from './reach.ts';
 
 const MAX_TRACED = 40;
 
-/** `subjects` are the definitions that the request names or the turn has changed. */
-export async function owedAmong(failures: Finding[], subjects: CodeNode[], turn: Turn, asker: Run): Promise<Finding[]> {
-  if (failures.length === 0) return [];
+/** For a model that has worked on the request. `subjects` are the definitions that it names or the turn has changed. */
+export async function owedByModel(failures: Finding[], subjects: CodeNode[], turn: Turn): Promise<Finding[]> {
   const related = await relatedTo(subjects, failures, turn);
   const [sample] = related.length ? related : failures;
   const question = [
-    `The request was: ${oneLine(turn.task.text, 600)}`,
-    `This test failed before any change: ${sample?.test ?? ''} ${oneLine(sample?.message ?? '', 300)}`,
-    'Should that test pass once the request is done? Answer yes or no.',
+    `This failed before your change too: ${sample?.test ?? ''} ${oneLine(sample?.message ?? '', 300)}`,
+    `Is making it pass a part of my request ("${oneLine(turn.task.text, 200)}")? Answer yes or no.`,
   ].join('\n');
-  // A small model's word is worth less than the call graph's.
-  const isSettled = related.length > 0 && asker !== turn.run;
-  const answer = isSettled ? 'yes' : await choose(asker, question, ['yes', 'no'], turn.signal);
+  const answer = await choose(turn.run, question, ['yes', 'no'], turn.signal);
   if (answer === 'no') return [];
   return answer === 'yes' && related.length === 0 ? failures : related;
+}
+
+/** For tries. A small model's word on a failure is worth less than the call graph's, so it is only asked what it read. */
+export async function owedByGraph(
+  failures: Finding[],
+  subjects: CodeNode[],
+  isAimed: boolean,
+  turn: Turn,
+  fork: Run,
+): Promise<Finding[]> {
+  if (failures.length === 0) return [];
+  const related = await relatedTo(subjects, failures, turn);
+  if (related.length === failures.length || (related.length && isAimed)) return related;
+  return (await speaksOfTests(turn.task.text, fork, turn.signal)) ? failures : related;
 }
 
 async function relatedTo(subjects: CodeNode[], failures: Finding[], { run, task }: Turn): Promise<Finding[]> {

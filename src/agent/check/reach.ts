@@ -3,7 +3,7 @@ import type { Finding } from '../../services/checks/failures.ts';
 import { isTest } from '../../services/index/file-kinds.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
-import { linesOf } from '../../services/text/wording.ts';
+import { clip, linesOf } from '../../services/text/wording.ts';
 import type { Workplace } from '../tools/tool.ts';
 import { readText } from '../written/surroundings.ts';
 
@@ -14,8 +14,13 @@ const OUTER_FRAME = 0.7;
 /** For a call in the test that is not on the line that fails. */
 const ELSEWHERE_IN_TEST = 0.75;
 const EACH_HOP = 0.7;
+/** So short a function only hands its work on, as does a helper of the tests. */
+const WRAPPER_LINES = 4;
+const FROM_WRAPPER = 0.95;
 const GUESSED = 0.7;
 const WEAKEST = 0.12;
+const TEST_LINES = 5;
+const MAX_TEST_LINE = 120;
 const MAX_LEADS = 120;
 /** A test that is only a callback has no definition to bound it. */
 const LINES_OF_A_CALLBACK = 30;
@@ -57,11 +62,25 @@ export async function withCallees(given: Leads, index: ProjectIndex): Promise<Le
       for (const member of await index.ask('childrenOf', node))
         addLead(leads, member, weight * (/^(__\w+__|constructor|initialize)$/.test(member.name) ? EACH_HOP : 0.3));
     } else {
+      const hop = isTest(node.file) || node.end - node.line < WRAPPER_LINES ? FROM_WRAPPER : EACH_HOP;
       for (const { node: callee, certain } of (await index.ask('outgoing', node, 'calls')).related)
-        addLead(leads, callee, weight * (isTest(node.file) ? 1 : EACH_HOP) * (certain ? 1 : GUESSED));
+        addLead(leads, callee, weight * hop * (certain ? 1 : GUESSED));
     }
   }
   return leads;
+}
+
+/** The line that fails, after those of its test that lead up to it. */
+export async function testLines({ frames, test }: Finding, workplace: Workplace): Promise<string[]> {
+  const frame = frames.findLast(({ file }) => isTest(file));
+  if (!frame) return [];
+  const node = await workplace.index.ask('nodeAt', frame.file, frame.line);
+  const start = node?.kind === 'function' ? node.line : callbackStart(frame, test, workplace);
+  const lines = linesOf(readText(frame.file, workplace.folder) ?? '').slice(start - 1, frame.line);
+  return lines
+    .map((line) => clip(line.trim(), MAX_TEST_LINE))
+    .filter(Boolean)
+    .slice(-TEST_LINES);
 }
 
 function callbackStart({ file, line }: Finding['frames'][number], test: string | undefined, { folder }: Workplace) {

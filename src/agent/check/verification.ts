@@ -14,7 +14,7 @@ import { readText } from '../written/surroundings.ts';
 import type { CheckRun, Wanted } from './checker.ts';
 import { checksFor } from './choice.ts';
 import { compare, failing, findingLines, findingsOf, passText, shortCommand } from './comparison.ts';
-import { owedAmong } from './owed.ts';
+import { owedByModel } from './owed.ts';
 
 export interface Verified extends Evidence {
   /** What the model is told, when a check fails. */
@@ -54,7 +54,12 @@ export class Verification {
       const faults = [...fresh, ...owed];
       if (faults.length) {
         const text = `${shortCommand(check)}: ${failing(faults, check, fresh.length ? 'now' : 'still')}`;
-        return { check: 'failed', text, report: `I ran ${text}.\n${findingLines(faults)}` };
+        return {
+          check: 'failed',
+          text,
+          faults: faults.map(({ id }) => id),
+          report: `I ran ${text}.\n${findingLines(faults)}`,
+        };
       }
       passes.push(passText(now, old));
       isTested ||= check.kind === 'tests';
@@ -94,7 +99,7 @@ export class Verification {
       await run.workplace.index.sync();
       const { symbols } = await namedIn(task.text, run.workplace);
       const subjects = [...symbols.map(({ node }) => node), ...(await this.changedDefinitions(originals))];
-      const owed = await owedAmong(unknown, subjects, this.turn, run);
+      const owed = await owedByModel(unknown, subjects, this.turn);
       for (const finding of unknown) this.isOwed.set(finding.id, owed.includes(finding));
     }
     return old.filter(({ id }) => this.isOwed.get(id));

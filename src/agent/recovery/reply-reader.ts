@@ -43,6 +43,11 @@ export class ReplyReader {
     private readonly emit: Emit,
   ) {}
 
+  /** What has arrived after `text`, and may yet turn out to be markup. */
+  get pending(): string {
+    return this.closer ? '' : this.gap + this.rest;
+  }
+
   get isHoldingCalls(): boolean {
     return this.awaitingEnd;
   }

@@ -1,20 +1,98 @@
 // What a request asks for. Users write in any language, so the model says, in one word.
-import { clip } from '../../services/text/wording.ts';
-import { choose } from './ask.ts';
+import { clip, oneLine } from '../../services/text/wording.ts';
+import { choose, type Exchange } from './ask.ts';
 import type { Run } from './run.ts';
 
-export type Aim = (typeof AIMS)[number];
+/** The kinds of change. */
+export type Aim = 'edit' | 'add' | 'rename' | 'test';
 
-const AIMS = ['fix', 'add', 'rename', 'test', 'question', 'other'] as const;
-const MAX_REQUEST = 1200;
+const MAX_REQUEST = 800;
+const QUOTED_LENGTH = 200;
 
-export function isChange(aim: Aim | undefined): aim is Exclude<Aim, 'question' | 'other'> {
-  return aim !== undefined && aim !== 'question' && aim !== 'other';
+/** A small model needs examples to sort requests. It takes "test" for any request that speaks of tests, hence "cover". */
+const KINDS = {
+  heading:
+    'Say what each message needs: edit (code is fixed, changed or removed), add (a new function), ' +
+    'rename (only a name changes), cover (a new test is written), answer (words are enough) or run (a command).',
+  question: 'Needs?',
+  words: ['edit', 'add', 'rename', 'cover', 'answer', 'run'],
+  examples: [
+    ['How is the price rounded?', 'answer'],
+    ['total([]) crashes. It should give 0.', 'edit'],
+    ['Run the linter and push.', 'run'],
+    ['Show me how to use load(), and check it for mistakes.', 'answer'],
+    ['Die Tests schlagen fehl. Warum? Bitte beheben.', 'edit'],
+    ['Could you add a test for parse?', 'cover'],
+    ['x is unclear. Call it width.', 'rename'],
+    ['Give Cart a clear() method.', 'add'],
+  ],
+} as const;
+
+/** A second opinion, with fewer choices. */
+const NEEDS = {
+  heading: 'Say what each message needs: edit (files must change), answer (words are enough) or run (a command).',
+  question: 'edit, answer or run?',
+  words: ['edit', 'answer', 'run'],
+  examples: [
+    ['How is the price rounded?', 'answer'],
+    ['total([]) crashes. It should give 0.', 'edit'],
+    ['Run the linter and push.', 'run'],
+    ['Show me how to use load(), and check it for mistakes.', 'answer'],
+    ['Die Tests schlagen fehl.', 'edit'],
+    ['Could you write a test for parse?', 'edit'],
+    ['Review my code.', 'answer'],
+  ],
+} as const;
+
+const SUBJECTS = {
+  heading: 'Say what each message is about: tests (that fail) or feature (how the program behaves).',
+  question: 'tests or feature?',
+  words: ['tests', 'feature'],
+  examples: [
+    ['The total is not rounded.', 'feature'],
+    ['CI is red, please fix.', 'tests'],
+  ],
+} as const;
+
+/** Undefined for a request that wants no change. `fork` has no history, which would distract the model. */
+export async function aimOf(request: string, fork: Run, signal: AbortSignal): Promise<Aim | undefined> {
+  const kind = await sort(request, KINDS, fork, signal);
+  if (kind === 'answer') return undefined;
+  const isDoubtful = kind === undefined || kind === 'run' || isPutAsQuestion(request);
+  if (isDoubtful && (await sort(request, NEEDS, fork, signal)) !== 'edit') return undefined;
+  if (kind === undefined || kind === 'run') return 'edit';
+  return kind === 'cover' ? 'test' : kind;
 }
 
-/** Undefined when the model does not say. */
-export async function aimOf(request: string, asker: Run, signal: AbortSignal): Promise<Aim | undefined> {
-  const question = `Request: ${clip(request, MAX_REQUEST)}
-Which kind of request is that? Answer with one word: fix, add, test, rename, question or other.`;
-  return choose(asker, question, AIMS, signal);
+export async function speaksOfTests(request: string, fork: Run, signal: AbortSignal): Promise<boolean> {
+  return (await sort(request, SUBJECTS, fork, signal)) !== 'feature';
+}
+
+/** For a model that has just answered the request. Undefined when it does not say. */
+export async function asksForChange(request: string, run: Run, signal: AbortSignal): Promise<boolean | undefined> {
+  const question = `Did my request ("${oneLine(request, QUOTED_LENGTH)}") ask you to change or create a file? Answer yes or no.`;
+  const answer = await choose(run, question, ['yes', 'no'], signal);
+  return answer && answer === 'yes';
+}
+
+export function isPutAsQuestion(request: string): boolean {
+  return /[?？؟]\s*$/.test(request);
+}
+
+function sort<Word extends string>(
+  request: string,
+  {
+    heading,
+    question,
+    words,
+    examples,
+  }: { heading: string; question: string; words: readonly Word[]; examples: readonly Exchange[] },
+  fork: Run,
+  signal: AbortSignal,
+): Promise<Word | undefined> {
+  const put = (message: string) => `Message: ${message}\n${question}`;
+  const earlier = examples.map(
+    ([message, word], at): Exchange => [at ? put(message) : `${heading}\n\n${put(message)}`, word],
+  );
+  return choose(fork, put(clip(request, MAX_REQUEST)), words, signal, earlier);
 }

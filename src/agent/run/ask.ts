@@ -8,7 +8,12 @@ import { RepetitionWatch } from '../recovery/repetition.ts';
 import { ReplyReader } from '../recovery/reply-reader.ts';
 import { ReplyMeter } from './reply-meter.ts';
 
+/** A question and its answer. */
+export type Exchange = readonly [question: string, answer: string];
+
 export interface AskOptions {
+  /** What goes before the question, as if it had been said. */
+  earlier?: Exchange[];
   /** For the answer. A model that thinks gets more. */
   maxTokens?: number;
   temperature?: number;
@@ -40,7 +45,7 @@ export async function ask(
 ): Promise<Said> {
   const { model } = window;
   const maxTokens = options.maxTokens && options.maxTokens + (thinkers.has(model) ? THINKING_TOKENS : 0);
-  const entries = withQuestion(window, question);
+  const entries = withQuestion(window, question, options.earlier ?? []);
   const reader = new ReplyReader(
     () => true,
     () => {},
@@ -57,7 +62,7 @@ export async function ask(
     if (part.type === 'end') isCutOff = part.cutOff;
     if (!('text' in part)) continue;
     isCutOff = repetition.isStuckAfter(part.text) || meter.characters > longest;
-    if (isCutOff || options.isEnough?.(reader.text)) break;
+    if (isCutOff || (reader.text && options.isEnough?.(reader.text + reader.pending))) break;
   }
   reader.finish();
   emit({ ...meter.event(), sealed: undefined, aside: options.as ?? 'question' });
@@ -74,6 +79,7 @@ export async function choose<Word extends string>(
   question: string,
   words: readonly Word[],
   signal: AbortSignal,
+  earlier?: Exchange[],
 ): Promise<Word | undefined> {
   const wordIn = (text: string) =>
     text
@@ -83,7 +89,7 @@ export async function choose<Word extends string>(
   // A word is whole once something follows it.
   const isEnough = (text: string) => wordIn(text.replace(/[\w-]*$/, '')) !== undefined;
   try {
-    const { text } = await asker.ask(question, signal, { maxTokens: WORD_TOKENS, temperature: 0, isEnough });
+    const { text } = await asker.ask(question, signal, { maxTokens: WORD_TOKENS, temperature: 0, isEnough, earlier });
     return wordIn(text);
   } catch {
     // The turn's own next request will say what is wrong.
@@ -93,11 +99,16 @@ export async function choose<Word extends string>(
 }
 
 /** A tool's question stands where the tool's result will, so that the cache serves the next request too. */
-function withQuestion({ history }: ContextWindow, question: string): Entry[] {
+function withQuestion({ history }: ContextWindow, question: string, earlier: Exchange[]): Entry[] {
   const results = history.unansweredCalls().map(({ id, name }, at): Entry => {
     return { role: 'tool', content: at ? 'Not run yet.' : question, callId: id, name };
   });
-  return [...history.entries, ...(results.length ? results : [{ role: 'user', content: question } as const])];
+  if (results.length) return [...history.entries, ...results];
+  const said = earlier.flatMap(([asked, answer]): Entry[] => [
+    { role: 'user', content: asked },
+    { role: 'assistant', content: answer, calls: [] },
+  ]);
+  return [...history.entries, ...said, { role: 'user', content: question }];
 }
 
 function sampled(model: Model, { temperature, maxTokens }: AskOptions): Model {

@@ -11,6 +11,8 @@ export interface Evidence {
   check: Check;
   /** Such as "`npm test` passed". */
   text: string;
+  /** The ids of the failures that the turn has to mend. */
+  faults?: string[];
 }
 
 interface FailedEdit {

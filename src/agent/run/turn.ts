@@ -8,7 +8,7 @@ import { LoopWatch } from '../recovery/loop-watch.ts';
 import type { ResolvedCall } from '../tools/toolbox.ts';
 import { callLabel } from '../transcript.ts';
 import type { FileEdit, Place } from '../written/change.ts';
-import { type Aim, aimOf } from './aim.ts';
+import { type Aim, aimOf, asksForChange } from './aim.ts';
 import { AnswerDraft } from './answer-draft.ts';
 import { Ledger } from './ledger.ts';
 import type { Run } from './run.ts';
@@ -48,6 +48,7 @@ export class Turn {
   private readonly loops = new LoopWatch();
   private wrongStepsInARow = 0;
   private aimed?: Promise<Aim | undefined>;
+  private wanted?: Promise<boolean | undefined>;
 
   constructor(
     readonly run: Run,
@@ -58,10 +59,16 @@ export class Turn {
     this.checker = new Checker(run, signal);
   }
 
-  /** What the request asks for. The model is asked once, in the run whose prompt the server has cached. */
-  aim(asker = this.run): Promise<Aim | undefined> {
-    this.aimed ??= aimOf(this.task.text, asker, this.signal);
+  /** The kind of change that the request asks for, if any. `fork` is a run that has been made for tries. */
+  aim(fork: Run): Promise<Aim | undefined> {
+    this.aimed ??= aimOf(this.task.text, fork, this.signal);
     return this.aimed;
+  }
+
+  /** The model is asked once. Undefined when it does not say. */
+  wantsChange(): Promise<boolean | undefined> {
+    this.wanted ??= this.aimed?.then(Boolean) ?? asksForChange(this.task.text, this.run, this.signal);
+    return this.wanted;
   }
 
   /** Runs a call that oaw has made on the model's behalf. */

@@ -1,4 +1,5 @@
 // The questions for code that does not exist yet: a function, a file or a test.
+import { baseName, joined, parentOf } from '../../services/files/paths.ts';
 import { isPeripheral, isTest, languageFamily } from '../../services/index/file-kinds.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import { termsOf } from '../../services/text/terms.ts';
@@ -6,20 +7,21 @@ import { linesOf } from '../../services/text/wording.ts';
 import type { Workplace } from '../tools/tool.ts';
 import { readText } from '../written/surroundings.ts';
 import { excerptOf, fenced } from './excerpt.ts';
-import type { Named } from './named.ts';
-import { type Question, shown, tokensFor } from './questions.ts';
+import type { Export } from './exports.ts';
+import { type Named, SURELY_NAMED } from './named.ts';
+import { type Question, shown } from './questions.ts';
 import type { Suspect } from './suspects.ts';
 
-const NEW_LINES = 25;
-const NEW_FILE_LINES = 60;
+const NEW_LINES = 15;
+const NEW_FILE_LINES = 40;
 /** How many lines of its neighbours a new function is shown. */
-const NEIGHBOUR_LINES = 26;
+const NEIGHBOUR_LINES = 22;
 const SUBJECT_LINES = 30;
 const SAMPLE_LINES = 14;
 
 /** Shows the class or file that it is to join, by the members that are most like it. */
 export async function newFunction(
-  name: string,
+  name: string | undefined,
   request: string,
   named: Named,
   suspects: Suspect[],
@@ -27,7 +29,7 @@ export async function newFunction(
 ) {
   const { index, folder } = workplace;
   const owner = named.symbols.find(
-    ({ node, weight }) => node.kind === 'class' && weight >= 0.5 && !isPeripheral(node.file),
+    ({ node, weight }) => node.kind === 'class' && weight >= SURELY_NAMED && !isPeripheral(node.file),
   )?.node;
   const home = owner?.file ?? named.files.find((file) => !isTest(file)) ?? suspects[0]?.node.file;
   const file = home && (await index.ask('file', home));
@@ -35,11 +37,11 @@ export async function newFunction(
   const functions = (await index.ask('symbolsIn', file)).filter(
     (node) => node.kind === 'function' && node.owner === (owner?.name ?? null),
   );
-  const wanted = new Set(termsOf(request));
+  const terms = new Set(termsOf(request));
   const likeness = (node: CodeNode) => {
     const { lines } = excerptOf(node, folder);
-    const shared = new Set(termsOf(lines.map(({ text }) => text).join(' ')).filter((term) => wanted.has(term))).size;
-    const isNamed = named.symbols.some((one) => one.node.id === node.id && one.weight >= 0.5);
+    const shared = new Set(termsOf(lines.map(({ text }) => text).join(' ')).filter((term) => terms.has(term))).size;
+    const isNamed = named.symbols.some((one) => one.node.id === node.id && one.weight >= SURELY_NAMED);
     return (shared + 3 * Number(isNamed)) / Math.sqrt(lines.length + 5);
   };
   const ranked = functions.map((node) => ({ node, score: likeness(node) })).sort((a, b) => b.score - a.score);
@@ -56,8 +58,22 @@ export async function newFunction(
   const context = code.length
     ? `${file.file}${owner ? `, in ${owner.name}` : ''} has:\n${fenced(file.file, code)}\n\n`
     : '';
-  const text = `${context}${request}\n\nGive only the new ${owner ? 'method' : 'function'} \`${name}\`, in one code block.`;
-  return [{ subject: name, text, places: [anchor], weight: 3, maxTokens: tokensFor(NEW_LINES) }];
+  const wanted = `only the new ${owner ? 'method' : 'function'}${name ? ` \`${name}\`` : ''}`;
+  const like = ranked.find(({ node }) => !node.name.startsWith('_'))?.node.name;
+  const exported = name && like && !owner ? exportOf(name, like, file.file, request, named) : undefined;
+  return [{ matter: context + request, wanted, places: [anchor], weight: 3, lines: NEW_LINES, export: exported }];
+}
+
+/** Its own file passes it on; so do the others that the request names, and the package if it is named as a member. */
+function exportOf(name: string, like: string, home: string, request: string, named: Named): Export {
+  const folder = parentOf(home);
+  const isMember = request.includes(`${baseName(folder)}.${name}`);
+  const files = [
+    home,
+    ...named.files.filter((file) => !isTest(file)),
+    ...(isMember ? [joined(folder, '__init__.py')] : []),
+  ];
+  return { name, like, files: [...new Set(files)] };
 }
 
 export function newFile(file: string, request: string, suspects: Suspect[], { folder }: Workplace): Question[] {
@@ -65,8 +81,15 @@ export function newFile(file: string, request: string, suspects: Suspect[], { fo
     .filter(({ weight }) => weight >= 1)
     .slice(0, 1)
     .map(({ node }) => `${shown(excerptOf(node, folder))}\n\n`);
-  const text = `${context.join('')}${request}\n\nGive the whole of ${file}, in one code block.`;
-  return [{ subject: file, text, places: [], weight: 3, maxTokens: tokensFor(NEW_FILE_LINES) }];
+  return [
+    {
+      matter: context.join('') + request,
+      wanted: `the whole of ${file}`,
+      places: [],
+      weight: 3,
+      lines: NEW_FILE_LINES,
+    },
+  ];
 }
 
 /** Shows what is to be tested, and the start of a test file, from which the model learns how to import it. */
@@ -100,12 +123,8 @@ export async function newTest(
         start.slice(0, SAMPLE_LINES).map((text) => ({ text })),
       )}`,
     request,
-    existing
-      ? 'Give only the new test, in one code block.'
-      : `Give the whole of ${target}, short, with its imports, in one code block.`,
   ];
   const places = existing ? [{ file: target, line: 1, end: linesOf(existing).length }] : [];
-  return [
-    { subject: target, text: parts.filter(Boolean).join('\n\n'), places, weight: 3, maxTokens: tokensFor(NEW_LINES) },
-  ];
+  const wanted = existing ? 'only the new test' : `the whole of ${target}, short, with its imports`;
+  return [{ matter: parts.filter(Boolean).join('\n\n'), wanted, places, weight: 3, lines: 2 * NEW_LINES }];
 }

@@ -8,10 +8,12 @@ import type { CheckRun, Cleared, Limits } from '../check/checker.ts';
 import { compare, failing, findingLines, findingsOf, passText, shortCommand } from '../check/comparison.ts';
 import type { Evidence } from '../run/ledger.ts';
 import type { Turn } from '../run/turn.ts';
+import { hashOf } from '../tools/file-state.ts';
 import type { FileEdit } from '../written/change.ts';
 import type { Example } from './examples/calls.ts';
 import { Expectations } from './examples/expectations.ts';
-import { type Probe, valuesIn } from './examples/probes.ts';
+import { linesRunIn, type Probe, valuesIn } from './examples/probe.ts';
+import { type Spectrum, spectrumOf, type Trace, takeTrace, tracing } from './spectrum.ts';
 
 export type Result =
   | { passes: true; evidence: Evidence }
@@ -41,8 +43,12 @@ const SLACK = { times: 3, ms: 3000 };
 export class Bench {
   /** The failures that the change has to mend. */
   owed: Finding[] = [];
-  private baselines = new Map<Cleared, CheckRun | undefined>();
+  private readonly baselines = new Map<Cleared, CheckRun | undefined>();
   private examples?: Examples;
+  private readonly seen = new Set<string>();
+  private trace?: Trace;
+  /** The lines that the examples ran before any change. */
+  private ranByExamples?: Record<string, number[]>;
 
   constructor(
     private readonly turn: Turn,
@@ -52,6 +58,15 @@ export class Bench {
   get failures(): Finding[] {
     const runs = [...this.baselines].flatMap(([check, run]) => (run && check.kind === 'tests' ? run : []));
     return runs.flatMap(findingsOf);
+  }
+
+  get spectrum(): Spectrum {
+    if (this.owed.length) return this.owed.length === this.failures.length ? spectrumOf(this.trace) : new Map();
+    return this.examples && this.ranByExamples ? spectrumOf(this.trace, this.ranByExamples) : new Map();
+  }
+
+  get hasExamples(): boolean {
+    return this.examples !== undefined;
   }
 
   get symptoms(): string[] {
@@ -65,20 +80,25 @@ export class Bench {
 
   /** Finds out what the tests give. The other checks are run on the old code only if they fail on the new. */
   async prepare(checks: Cleared[]): Promise<void> {
-    const { run, checker, signal } = this.turn;
-    await run.trial.refresh(signal);
-    this.baselines = new Map();
-    for (const check of checks.filter(({ kind }) => kind !== 'examples')) {
-      if (check.kind === 'tests') run.emit({ type: 'progress', text: `running ${shortCommand(check)}` });
-      const limits = check.words.includes('--tb=short') ? { silenceMs: PYTEST_SILENCE_MS } : {};
-      this.baselines.set(check, check.kind === 'tests' ? await checker.inCopy(check, limits) : undefined);
-    }
+    await this.turn.run.trial.refresh(this.turn.signal);
+    for (const check of checks.filter(({ kind }) => kind !== 'examples'))
+      this.baselines.set(check, check.kind === 'tests' ? await this.firstRun(check) : undefined);
   }
 
   async addExamples(examples: Example[], probe: Probe, check: Cleared, isNew: (call: string) => boolean) {
     const setUp = { probe, check, count: examples.length };
-    const expectations = new Expectations(examples, await this.runExamples(setUp, new Map()), isNew);
+    const output = await this.runExamples(setUp, new Map());
+    const expectations = new Expectations(examples, valuesIn(output, examples.length), isNew);
+    this.ranByExamples = linesRunIn(output);
     if (expectations.count) this.examples = { ...setUp, expectations };
+  }
+
+  /** True from the second time on. Spacing and comments make no difference. */
+  hasSeen(edits: FileEdit[]): boolean {
+    const texts = edits.map(
+      ({ file, after }) => file + after.replace(/[ \t](#|\/\/) [^'"\n]*$|(?<=\S)[ \t]+|^\s*\n/gm, ''),
+    );
+    return this.seen.size === this.seen.add(hashOf(texts.join())).size;
   }
 
   async judge(edits: FileEdit[]): Promise<Result> {
@@ -86,13 +106,15 @@ export class Bench {
     const refusal = await this.refusal(edits);
     if (refusal) return refusal;
     const files = this.bytesOf(edits);
-    // Failing tests are the better witness; examples then only spare the time of running them.
-    const faults = this.examples?.expectations.faults(await this.runExamples(this.examples, files)) ?? [];
+    const { examples } = this;
+    const faults =
+      examples?.expectations.faults(valuesIn(await this.runExamples(examples, files), examples.count)) ?? [];
     const wrongExample = {
       passes: false,
       line: `${count(faults.length, 'example')} still wrong`,
       report: faults.join('\n'),
     } as const;
+    // Failing tests are the better witness, as an example may have been misread.
     if (faults.length && this.owed.length === 0) return { ...wrongExample, distance: faults.length };
 
     const passes: string[] = [];
@@ -106,6 +128,17 @@ export class Bench {
     }
     if (this.examples && faults.length === 0) passes.push("the request's examples hold");
     return { passes: true, evidence: this.evidence(passes) };
+  }
+
+  private async firstRun(check: Cleared): Promise<CheckRun> {
+    const { run, checker } = this.turn;
+    run.emit({ type: 'progress', text: `running ${shortCommand(check)}` });
+    if (!check.words.includes('--tb=short')) return checker.inCopy(check);
+    const { files, env } = tracing(check.folder);
+    run.trial.show(files);
+    const traced = await checker.inCopy(check, { silenceMs: PYTEST_SILENCE_MS, env });
+    this.trace ??= takeTrace(run.trial.root, check.folder);
+    return traced;
   }
 
   private evidence(passes: string[]): Evidence {
@@ -171,10 +204,10 @@ export class Bench {
       : { totalMs: before.durationMs * SLACK.times + SLACK.ms };
   }
 
-  private async runExamples({ probe, check, count }: Omit<Examples, 'expectations'>, files: Map<string, Buffer>) {
+  private async runExamples({ probe, check }: Omit<Examples, 'expectations'>, files: Map<string, Buffer>) {
     this.turn.run.trial.show(new Map([...files, [probe.file, Buffer.from(probe.source)]]));
     const totalMs = EXAMPLES_LIMIT_MS[check.words[0] === 'go' ? 'go' : 'other'];
-    return valuesIn((await this.turn.checker.inCopy(check, { totalMs })).output, count);
+    return (await this.turn.checker.inCopy(check, { totalMs })).output;
   }
 
   private bytesOf(edits: FileEdit[]): Map<string, Buffer> {

@@ -2,7 +2,7 @@
 // until one passes. Only that one reaches the project, the history and the user.
 import { messageOf } from '../../services/errors.ts';
 import { diffFiles } from '../../services/text/diff.ts';
-import { count, oneLine } from '../../services/text/wording.ts';
+import { clip, count, oneLine } from '../../services/text/wording.ts';
 import type { Aim } from '../run/aim.ts';
 import type { Evidence } from '../run/ledger.ts';
 import type { Run } from '../run/run.ts';
@@ -14,8 +14,8 @@ import { readChange } from '../written/read-change.ts';
 import { surroundingsOf } from '../written/surroundings.ts';
 import type { Result } from './bench.ts';
 import { cutDown, withoutBlankHunks } from './cut-down.ts';
-import type { Question } from './questions.ts';
-import { Schedule } from './schedule.ts';
+import { withExports } from './exports.ts';
+import { type Asking, Schedule } from './schedule.ts';
 import { type Survey, survey } from './survey.ts';
 
 interface Try {
@@ -28,6 +28,7 @@ interface Try {
 /** So many are made however slow the model is. */
 const FEWEST_TRIES = 2;
 const MAX_WORDS = 400;
+const MAX_LESSON = { lines: 4, characters: 240 };
 const NOT_FOUND = 'I found no change that passes the checks.';
 
 /** Undefined when no place was found to ask about. */
@@ -39,57 +40,64 @@ export async function driveChange(turn: Turn, fork: Run, aim: Aim): Promise<Outc
   if (found.questions.length === 0) return undefined;
 
   let schedule = new Schedule(found.questions);
-  const seen = new Set<string>();
   let nearest: Try | undefined;
   let number = 0;
   let last = '';
   while (number < drive.tries && (number < FEWEST_TRIES || performance.now() < deadline)) {
     run.emit({ type: 'progress', text: `try ${++number}${last}` });
-    const { question, temperature, note } = schedule.next();
-    const tried = await makeTry(question, temperature, { turn, fork, found, seen });
+    const asking = schedule.next();
+    const tried = await judged(await answerTo(asking, found, turn, fork), found, turn);
     if (!isCurrent(tried.edits, folder)) {
       // The user has saved one of its files, so what was known no longer holds.
       found = await survey(turn, fork, aim);
       if (found.questions.length === 0) break;
       schedule = new Schedule(found.questions);
-      seen.clear();
       nearest = undefined;
       continue;
     }
     const { result } = tried;
-    if (result.passes) return deliver(await trimmed(tried, found, aim), number, turn);
+    if (result.passes) return deliver(await trimmed(tried, found), number, turn);
     const isNearer = distanceOf(tried) < distanceOf(nearest);
     if (isNearer) nearest = tried;
     const isProgress = distanceOf(tried) < found.bench.owed.length;
-    note(tried.edits.length === 0 ? 'nothing' : isProgress ? 'nearer' : 'wrong');
+    const isNew = tried.edits.length > 0;
+    asking.note(isProgress ? 'nearer' : isNew ? 'wrong' : 'nothing', isNew ? lessonOf(tried.edits, result.report) : '');
     last = ` · ${result.line}`;
   }
   return giveUp(nearest, number, turn);
 }
 
-async function makeTry(
-  question: Question,
-  temperature: number,
-  { turn, fork, found, seen }: { turn: Turn; fork: Run; found: Survey; seen: Set<string> },
-): Promise<Try> {
-  const { workplace } = turn.run;
-  const nothing = (line: string): Try => ({ words: '', edits: [], result: { passes: false, line, report: line } });
-  turn.run.emit({ type: 'phase', phase: 'writing' });
-  const options = { temperature, maxTokens: question.maxTokens, isEnough: hasClosedBlock, as: 'step' } as const;
-  const { text } = await fork.ask(question.text, turn.signal, options);
-  const read = await readChange(text, surroundingsOf(question.places, found.paths, workplace));
-  const edits = read.edits.map(withoutBlankHunks).filter(({ before, after }) => before !== after);
-  if (edits.length === 0) return nothing(read.problems.length ? 'its code could not be placed' : 'it changed nothing');
-  const fingerprint = edits.map(({ file, after }) => file + after.replace(/(?<=\S)[ \t]+|\n\s*\n/g, '')).join();
-  if (seen.has(fingerprint)) return nothing('the same as an earlier try');
-  seen.add(fingerprint);
-  const words = oneLine(text.slice(0, text.indexOf('```')), MAX_WORDS);
+async function answerTo({ question, text, temperature, maxTokens }: Asking, found: Survey, turn: Turn, fork: Run) {
+  const { workplace, emit } = turn.run;
+  emit({ type: 'phase', phase: 'writing' });
+  const said = await fork.ask(text, turn.signal, { temperature, maxTokens, isEnough: hasClosedBlock, as: 'step' });
+  const read = await readChange(said.text, surroundingsOf(question.places, found.paths, workplace));
+  const own = read.edits.map(withoutBlankHunks).filter(({ before, after }) => before !== after);
+  const edits = own.length && question.export ? await withExports(own, question.export, workplace) : own;
+  // Its last words lead up to the code, which the diff shows.
+  const words = said.text.slice(0, Math.max(0, said.text.indexOf('```'))).replace(/[^.!?。\n]*[:：]\s*$/, '');
+  return { words: oneLine(words, MAX_WORDS), edits };
+}
+
+/** A try that has nothing new has no edits. */
+async function judged({ words, edits }: Omit<Try, 'result'>, { bench }: Survey, turn: Turn): Promise<Try> {
+  const nothing = (line: string): Try => ({ words, edits: [], result: { passes: false, line, report: '' } });
+  if (edits.length === 0) return nothing('it changed nothing');
+  if (bench.hasSeen(edits)) return nothing('the same as an earlier try');
   try {
-    return { words, edits, result: await found.bench.judge(edits) };
+    return { words, edits, result: await bench.judge(edits) };
   } catch (error) {
     turn.signal.throwIfAborted();
     return nothing(messageOf(error));
   }
+}
+
+/** What a try wrote and how that failed, if it is short enough to be worth the reading. */
+function lessonOf(edits: FileEdit[], report: string): string {
+  const { lines } = diffFiles(edits.map((edit) => ({ ...edit, before: edit.before ?? '' })));
+  const added = lines.filter((line) => line.startsWith('+')).map((line) => line.slice(1).trim());
+  const tried = added.length <= MAX_LESSON.lines ? `\`${added.join('; ')}\`` : 'An earlier try';
+  return `${tried} did not work: ${clip(report, MAX_LESSON.characters)}`;
 }
 
 function hasClosedBlock(text: string): boolean {
@@ -101,8 +109,8 @@ function distanceOf(tried: Try | undefined): number {
 }
 
 /** Only a fix is cut down: an example shows too little of a new feature to tell what that needs. */
-async function trimmed(tried: Try, { bench }: Survey, aim: Aim): Promise<Try> {
-  if (bench.owed.length === 0 || aim === 'add') return tried;
+async function trimmed(tried: Try, { bench }: Survey): Promise<Try> {
+  if (bench.owed.length === 0) return tried;
   const edits = await cutDown(tried.edits, async (fewer) => (await bench.judge(fewer)).passes);
   return { ...tried, edits };
 }

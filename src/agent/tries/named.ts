@@ -16,6 +16,9 @@ export interface Named {
   newNames: string[];
 }
 
+/** From this weight on, a definition counts as named by the request. */
+export const SURELY_NAMED = 0.5;
+
 const PATH = /[\w./\\-]*\w\.[A-Za-z]\w{0,9}\b(?![(.]\w|\()/g;
 const WORD = /[A-Za-z_$][\w$]*/g;
 const MAX_TEXT = 4000;
@@ -23,7 +26,7 @@ const MAX_WORDS = 120;
 const MAX_NAMESAKES = 4;
 /** A plain word may be a definition's name by chance. */
 const PLAIN_WORD = 0.35;
-const IN_ARGUMENTS = 0.5;
+const IN_ARGUMENTS = 0.45;
 
 export async function namedIn(request: string, workplace: Workplace): Promise<Named> {
   const { index } = workplace;

@@ -1,47 +1,64 @@
 // What a model is asked in a try. Each question shows one place, and asks for as few lines as will do.
 import type { ProjectFolder } from '../../services/files/project-folder.ts';
+import { widthOf } from '../../services/text/indentation.ts';
 import { termsOf } from '../../services/text/terms.ts';
 import type { Place } from '../written/change.ts';
 import { type Excerpt, excerptOf, fenced } from './excerpt.ts';
+import type { Export } from './exports.ts';
+import type { Spectrum } from './spectrum.ts';
 import type { Suspect } from './suspects.ts';
 
 export interface Question {
-  /** The same for the questions about one definition. */
-  subject: string;
-  text: string;
+  /** The code and the request. It comes first, so that the server's cache serves each way of asking. */
+  matter: string;
+  /** Completes "Give …", such as "the corrected function". */
+  wanted: string;
   places: Place[];
   /** How promising it is, before any try. */
   weight: number;
-  maxTokens: number;
-}
-
-/** A longer definition is slow to write out, and is mostly copied. */
-const WHOLE_LINES = 28;
-const PART_LINES = 12;
-const MAX_PARTS = 4;
-const TOKENS = { words: 120, line: 16 };
-
-/** `brief` is the request, with what is known to fail. */
-export function questionsAbout({ node, weight }: Suspect, brief: Brief, folder: ProjectFolder): Question[] {
-  const excerpt = excerptOf(node, folder);
-  if (excerpt.lines.length === 0) return [];
-  const subject = `${node.file}:${node.line}`;
-  if (excerpt.lines.length <= WHOLE_LINES) {
-    const what = node.kind === 'function' ? 'function' : 'code';
-    const text = `${shown(excerpt)}\n\n${brief.text}\n\nSay in one sentence what must change. Then give the changed ${what}, complete, in one code block.`;
-    return [{ subject, text, places: [node], weight, maxTokens: tokensFor(excerpt.lines.length + 8) }];
-  }
-  return partsOf(excerpt, brief).map(({ lines, share }) => {
-    const place = { file: node.file, line: lines[0]?.number ?? 1, end: lines.at(-1)?.number ?? 1 };
-    const text = `${heading(excerpt)}, some lines of \`${node.signature}\`:\n${fenced(node.file, lines)}\n\n${brief.text}\n\nSay in one sentence what must change. Then give these same lines, changed, in one code block.`;
-    return { subject, text, places: [place, node], weight: weight * share, maxTokens: tokensFor(lines.length + 6) };
-  });
+  /** How long an answer should be. */
+  lines: number;
+  /** For a new function. */
+  export?: Export;
 }
 
 export interface Brief {
+  /** The request, with what is known to fail. */
   text: string;
   /** Lines that the failures went through. */
   frames: { file: string; line: number }[];
+  spectrum: Spectrum;
+}
+
+type Lines = Excerpt['lines'];
+
+/** A longer definition is slow to write out, and is mostly copied. */
+const WHOLE_LINES = 22;
+const PART_LINES = 12;
+const MAX_PARTS = 4;
+
+export function questionsAbout({ node, weight }: Suspect, brief: Brief, folder: ProjectFolder): Question[] {
+  const excerpt = excerptOf(node, folder);
+  const { lines } = excerpt;
+  if (lines.length === 0) return [];
+  const wanted = `the corrected ${node.kind === 'function' ? 'function' : 'code'}`;
+  const whole = { matter: `${shown(excerpt)}\n\n${brief.text}`, wanted, places: [node], weight, lines: lines.length };
+  if (lines.length <= WHOLE_LINES) return [whole];
+
+  const parts = partsOf(excerpt, brief).map(({ part, share }): Question => {
+    const place = { file: node.file, line: part[0]?.number ?? 1, end: part.at(-1)?.number ?? 1 };
+    const lead = `${heading(excerpt)}, some lines${node.kind === 'file' ? '' : ` of \`${node.name}\``}`;
+    const matter = `${lead}:\n${fenced(node.file, part)}\n\n${brief.text}`;
+    return {
+      matter,
+      wanted: 'these lines, corrected',
+      places: [place, node],
+      weight: weight * share,
+      lines: part.length,
+    };
+  });
+  // Some changes need two distant lines, such as a parameter and its use.
+  return lines.length <= 2 * WHOLE_LINES ? [...parts, { ...whole, weight: weight * 0.6 }] : parts;
 }
 
 export function shown(excerpt: Excerpt): string {
@@ -49,36 +66,58 @@ export function shown(excerpt: Excerpt): string {
   return `${heading(excerpt)}:\n${fenced(excerpt.node.file, excerpt.lines)}${about}`;
 }
 
-export function tokensFor(lines: number): number {
-  return TOKENS.words + lines * TOKENS.line;
-}
-
 function heading({ node }: Excerpt): string {
   return node.owner ? `${node.file}, in ${node.owner}` : node.file;
 }
 
-/** The runs of lines that share the most rare words with the brief, the best first. */
-function partsOf({ node, lines }: Excerpt, brief: Brief) {
-  const wanted = new Set(termsOf(brief.text));
-  const terms = lines.map(({ text }) => [...new Set(termsOf(text))].filter((term) => wanted.has(term)));
-  const rarity = (term: string) => 1 / terms.filter((own) => own.includes(term)).length;
-  const worth = lines.map(({ number }, at) => {
-    const isInStack = brief.frames.some(({ file, line }) => file === node.file && line === number);
-    return 0.02 + Number(isInStack) + (at === 0 ? 0 : (terms[at] ?? []).reduce((sum, term) => sum + rarity(term), 0));
-  });
-  const parts: { lines: Excerpt['lines']; score: number }[] = [];
+/** The runs of lines that are most suspect, the best first. */
+function partsOf(excerpt: Excerpt, brief: Brief): { part: Lines; share: number }[] {
+  const { lines } = excerpt;
+  const worth = worthOfLines(excerpt, brief);
+  const parts: { part: Lines; score: number }[] = [];
   while (parts.length < MAX_PARTS) {
     const scores = lines.slice(PART_LINES - 1).map((_, start) => centred(worth.slice(start, start + PART_LINES)));
     const score = Math.max(...scores);
-    const start = scores.indexOf(score);
     if (score === 0) break;
-    parts.push({ lines: lines.slice(start, start + PART_LINES), score });
+    const start = scores.indexOf(score);
+    const [first, last] = tidied(lines, start, start + PART_LINES - 1);
+    parts.push({ part: lines.slice(first, last + 1), score });
     worth.fill(0, start, start + PART_LINES);
   }
-  return parts.map((part) => ({ lines: part.lines, share: 0.4 + (0.6 * part.score) / (parts[0]?.score ?? 1) }));
+  return parts.map(({ part, score }) => ({ part, share: 0.3 + (0.7 * score) / (parts[0]?.score ?? 1) }));
+}
+
+/** By the rare words that a line shares with the brief, and by how closely it goes with the failure. */
+function worthOfLines({ node, lines }: Excerpt, brief: Brief): number[] {
+  const wanted = new Set(termsOf(brief.text));
+  const terms = lines.map(({ text }) => [...new Set(termsOf(text))].filter((term) => wanted.has(term)));
+  const holders = new Map<string, number>();
+  for (const term of terms.flat()) holders.set(term, (holders.get(term) ?? 0) + 1);
+  const scores = lines.map(({ number }) => brief.spectrum.get(node.file)?.get(number) ?? 0);
+  const highest = Math.max(...scores);
+  const lowest = Math.min(...scores.filter(Boolean));
+  return lines.map(({ number }, at) => {
+    const byWords = at === 0 ? 0 : (terms[at] ?? []).reduce((sum, term) => sum + 1 / (holders.get(term) ?? 1), 0);
+    const byStack = Number(brief.frames.some(({ file, line }) => file === node.file && line === number));
+    if (highest === 0) return 0.02 + byStack + byWords;
+    const score = scores[at] ?? 0;
+    const closeness = highest > lowest ? (score - lowest) / (highest - lowest) : 0;
+    return score && 0.1 + closeness ** 2 + byStack + byWords / 2;
+  });
 }
 
 /** The lines in the middle count for more, so that a match is shown with what surrounds it. */
 function centred(worth: number[]): number {
   return worth.reduce((sum, one, at) => sum + one * (at < 2 || at >= worth.length - 3 ? 0.7 : 1), 0);
+}
+
+/** Moves the ends outwards a little, to where a statement starts and ends. A model mends a broken edge, wrongly. */
+function tidied(lines: Lines, start: number, end: number): [first: number, last: number] {
+  const depth = (at: number) => (lines[at]?.text.trim() ? widthOf(lines[at]?.text ?? '') : Infinity);
+  const closes = (at: number) => /^\s*[)\]}]/.test(lines[at]?.text ?? '');
+  const starts = [0, 1, 2, 3].map((back) => start - back).filter((at) => at >= 0 && !closes(at));
+  const first = starts.reduce((best, at) => (depth(at) < depth(best) ? at : best), starts[0] ?? start);
+  let last = end;
+  while (last < Math.min(end + 4, lines.length - 1) && /[:,([{]\s*$/.test(lines[last]?.text ?? '')) last++;
+  return [first, last];
 }

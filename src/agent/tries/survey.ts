@@ -1,19 +1,22 @@
 // What is found out before the first try: what fails, where the cause may be, and what to ask about it.
+import type { Finding } from '../../services/checks/failures.ts';
 import { messageOf } from '../../services/errors.ts';
 import { isTest, languageName } from '../../services/index/file-kinds.ts';
-import { clip } from '../../services/text/wording.ts';
+import { clip, linesOf } from '../../services/text/wording.ts';
 import { unlessAborted } from '../../services/waiting.ts';
 import { checksFor } from '../check/choice.ts';
-import { owedAmong } from '../check/owed.ts';
+import { owedByGraph } from '../check/owed.ts';
+import { testLines } from '../check/reach.ts';
 import type { Aim } from '../run/aim.ts';
 import type { Run } from '../run/run.ts';
-import type { Turn } from '../run/turn.ts';
+import type { Task, Turn } from '../run/turn.ts';
 import { readFile } from '../tools/read-file.ts';
+import type { Workplace } from '../tools/tool.ts';
 import { newFile, newFunction, newTest } from './additions.ts';
 import { Bench } from './bench.ts';
 import { examplesIn } from './examples/calls.ts';
-import { probeFor } from './examples/probes.ts';
-import { type Named, namedIn } from './named.ts';
+import { probeFor } from './examples/probe.ts';
+import { type Named, namedIn, SURELY_NAMED } from './named.ts';
 import { type Question, questionsAbout } from './questions.ts';
 import { type Suspect, suspectsOf } from './suspects.ts';
 
@@ -24,89 +27,106 @@ export interface Survey {
   paths: string[];
 }
 
-const MAX_REQUEST = 4000;
-const MAX_FILES = 3;
-/** From this weight on, a definition counts as named by the request. */
-const SURELY_NAMED = 0.5;
+interface Clues {
+  aim: Aim;
+  named: Named;
+  suspects: Suspect[];
+}
 
-export async function survey(turn: Turn, fork: Run, aim: Aim): Promise<Survey> {
+const MAX_REQUEST = 4000;
+const MAX_FAILURE_LINES = 4;
+const LIKELY_SUSPECTS = 3;
+
+export async function survey(turn: Turn, fork: Run, asked: Aim): Promise<Survey> {
   const { run, task, signal } = turn;
   const { workplace } = run;
   run.emit({ type: 'progress', text: 'finding the code' });
   await unlessAborted(signal, workplace.index.sync());
   const named = await namedIn(task.text, workplace);
-  const guesses = await suspectsOf(task, named, [], workplace);
-  const bench = new Bench(turn, aim === 'test' || named.newFiles.some(isTest));
+  const aim = settled(asked, named, task);
+  const guesses = await suspectsOf(task, named, { failures: [], spectrum: new Map() }, workplace);
+  const bench = new Bench(turn, aim === 'test');
   try {
-    await setUp(bench, turn, fork, { named, guesses, aim });
+    await setUp(bench, { aim, named, suspects: guesses }, turn, fork);
   } catch (error) {
     signal.throwIfAborted();
     turn.checker.excuse = messageOf(error).replace(/\.$/, '');
   }
-  const suspects = bench.owed.length ? await suspectsOf(task, named, bench.owed, workplace) : guesses;
-  const questions = await questionsFor(turn, bench, { named, guesses: await readable(suspects, run), aim });
-  return { bench, questions, paths: [...named.files, ...named.newFiles] };
+  const suspects = await suspectsOf(task, named, { failures: bench.owed, spectrum: bench.spectrum }, workplace);
+  const questions = await questionsFor(bench, { aim, named, suspects }, turn);
+  return { bench, questions: await readable(questions, run), paths: [...named.files, ...named.newFiles] };
 }
 
-interface Clues {
-  named: Named;
-  guesses: Suspect[];
-  aim: Aim;
+/** What the request names is surer than a small model's word. */
+function settled(aim: Aim, named: Named, { text }: Task): Aim {
+  if (aim === 'test' || named.newFiles.some(isTest)) return 'test';
+  if (aim === 'add' && named.files.length > 0 && named.files.every(isTest)) return 'test';
+  const firstCalled = /([\w$]+)\(/.exec(text)?.[1] ?? '';
+  if (named.newNames.includes(firstCalled) && !text.includes(`.${firstCalled}(`)) return 'add';
+  const namesFunction = named.symbols.some(({ node, weight }) => node.kind === 'function' && weight >= SURELY_NAMED);
+  return aim === 'add' && (newFunctionIn(text, named) || !namesFunction) ? 'add' : 'edit';
 }
 
-async function setUp(bench: Bench, turn: Turn, fork: Run, { named, guesses, aim }: Clues): Promise<void> {
+function newFunctionIn(request: string, { newNames }: Named): string | undefined {
+  return newNames.find((name) => request.includes(`${name}(`));
+}
+
+async function setUp(bench: Bench, { aim, named, suspects }: Clues, turn: Turn, fork: Run): Promise<void> {
   const { run, task, checker, ledger } = turn;
   const { workplace } = run;
-  const subjects = named.symbols.filter(({ weight }) => weight >= SURELY_NAMED).map(({ node }) => node);
-  const isAimed = subjects.length + named.files.length + named.newFiles.length > 0;
-  const likely = guesses.slice(0, MAX_FILES).map(({ node }) => node.file);
-  const files = [...new Set([...ledger.files, ...(isAimed ? [...named.files, ...named.newFiles, ...likely] : [])])];
+  const sure = named.symbols.filter(({ weight }) => weight >= SURELY_NAMED).map(({ node }) => node);
+  const likely = suspects.slice(0, LIKELY_SUSPECTS).map(({ node }) => node);
+  const isAimed = sure.length + named.files.length + named.newFiles.length + (task.chosen?.length ?? 0) > 0;
+  const aimedAt = [...named.files, ...named.newFiles, ...likely.map(({ file }) => file)];
   const examples = aim === 'test' ? [] : examplesIn(task.text);
-  const calledFirst = subjects.find(({ name, file }) => !isTest(file) && examples[0]?.call.includes(name))?.file;
-  const home =
-    calledFirst ?? [...named.files, ...named.newFiles, ...likely].find((file) => languageName(file) && !isTest(file));
-  const probe =
-    home && examples.length
-      ? probeFor(
-          examples.map(({ call }) => call),
-          home,
-          workplace.folder,
-        )
-      : undefined;
+  const calls = examples.map(({ call }) => call);
+  const home = [...sure.filter(({ name }) => calls[0]?.includes(name)).map(({ file }) => file), ...aimedAt].find(
+    (file) => languageName(file) && !isTest(file),
+  );
+  const probe = home && calls.length ? probeFor(calls, home, workplace.folder) : undefined;
 
-  const checks = await checker.clear([...(await checksFor(files, workplace)), ...(probe ? [probe.command] : [])]);
+  const wanted = await checksFor([...new Set([...ledger.files, ...(isAimed ? aimedAt : [])])], workplace);
+  const checks = await checker.clear([...wanted, ...(probe ? [probe.command] : [])]);
   if (checks.length === 0) return;
   await bench.prepare(checks);
-  const changed = ledger.evidence?.check === 'failed';
-  if (aim !== 'test') bench.owed = changed ? bench.failures : await owedAmong(bench.failures, subjects, turn, fork);
+  if (aim !== 'test') {
+    const handedBack = bench.failures.filter(({ id }) => ledger.evidence?.faults?.includes(id));
+    const subjects = aim === 'add' ? [] : [...sure, ...(isAimed ? likely : likely.slice(0, 1))];
+    const usesNewName = bench.failures.filter(({ message }) => named.newNames.some((name) => message.includes(name)));
+    const known = handedBack.length ? handedBack : aim === 'add' ? usesNewName : undefined;
+    bench.owed = known ?? (await owedByGraph(bench.failures, subjects, isAimed, turn, fork));
+  }
   const check = checks.find(({ kind }) => kind === 'examples');
-  const isNew = (call: string) =>
-    named.newNames.some((name) => call.includes(`${name}(`)) || (aim === 'add' && /\w=/.test(call));
+  const isNew = (call: string) => named.newNames.some((name) => call.includes(`${name}(`));
   if (probe && check) await bench.addExamples(examples, probe, check, isNew);
 }
 
-async function questionsFor({ run, task }: Turn, bench: Bench, { named, guesses, aim }: Clues): Promise<Question[]> {
+async function questionsFor(bench: Bench, { aim, named, suspects }: Clues, { run, task }: Turn): Promise<Question[]> {
   const { workplace } = run;
   const request = [task.background, clip(task.text, MAX_REQUEST)].filter(Boolean).join('\n\n');
-  if (aim === 'test' || named.newFiles.some(isTest)) return newTest(request, named, guesses, workplace);
+  if (aim === 'test') return newTest(request, named, suspects, workplace);
   const [file] = named.newFiles;
-  if (file && bench.owed.length === 0) return newFile(file, request, guesses, workplace);
-  const name = named.newNames.find((one) => task.text.includes(`${one}(`));
-  if (name && aim === 'add') return newFunction(name, request, named, guesses, workplace);
+  if (file && bench.owed.length === 0) return newFile(file, request, suspects, workplace);
+  if (aim === 'add')
+    return newFunction(newFunctionIn(task.text, named) ?? named.newNames[0], request, named, suspects, workplace);
 
   const [failure] = bench.owed.toSorted((a, b) => a.message.length - b.message.length);
-  const symptom = failure ? `This test fails:\n\`\`\`\n${failure.message}\n\`\`\`` : bench.symptoms.join('\n');
-  const brief = {
-    text: [request, symptom].filter(Boolean).join('\n\n'),
-    frames: bench.owed.flatMap(({ frames }) => frames),
-  };
-  return guesses.flatMap((suspect) => questionsAbout(suspect, brief, workplace.folder));
+  const failed = failure && (await failureText(failure, workplace));
+  // An example that shows the fault is shorter than a test's output, and is in the request already.
+  const symptom = bench.hasExamples ? bench.symptoms.join('\n') : failed;
+  const text = [request, symptom].filter(Boolean).join('\n\n');
+  const brief = { text, frames: bench.owed.flatMap(({ frames }) => frames), spectrum: bench.spectrum };
+  return suspects.flatMap((suspect) => questionsAbout(suspect, brief, workplace.folder));
+}
+
+async function failureText(failure: Finding, workplace: Workplace): Promise<string> {
+  const said = linesOf(failure.message).slice(0, MAX_FAILURE_LINES);
+  const source = (await testLines(failure, workplace)).filter((line) => !said.includes(line));
+  return ['This test fails:', '```', ...source, ...said, '```'].join('\n');
 }
 
 /** What the model may not read is not read for it either. */
-async function readable(suspects: Suspect[], { gate }: Run): Promise<Suspect[]> {
-  const verdicts = await Promise.all(
-    suspects.map(({ node }) => gate.judge(readFile, { path: node.file }, readFile.name)),
-  );
-  return suspects.filter((_, at) => verdicts[at]?.kind === 'allow');
+async function readable(questions: Question[], { gate }: Run): Promise<Question[]> {
+  const verdict = await gate.judge(readFile, { path: '.' }, readFile.name);
+  return verdict.kind === 'allow' ? questions : [];
 }

@@ -1,7 +1,7 @@
 import type { Model } from '../../../services/models/types.ts';
 import type { Workplace } from '../../tools/tool.ts';
 import { tryPrefix } from '../../tries/prefix.ts';
-import { type Aim, isChange } from '../aim.ts';
+import type { Aim } from '../aim.ts';
 import type { Run } from '../run.ts';
 import type { Turn } from '../turn.ts';
 import type { Outcome, Stage } from './stage.ts';
@@ -38,7 +38,7 @@ export function drive(turn: Turn): Stage {
       run.emit({ type: 'phase', phase: 'reading' });
       // A plan's step has commands to run, which only the free loop does.
       const aim = isPossible && !task.assignment?.step.commands.length ? await turn.aim(fork) : undefined;
-      const outcome = isChange(aim) ? await driven(aim, fork) : undefined;
+      const outcome = aim ? await driven(aim, fork) : undefined;
       if (!outcome) await task.supplement?.();
       return outcome;
     },
@@ -48,11 +48,13 @@ export function drive(turn: Turn): Stage {
       if (outcome.status === 'done' && ledger.changes) workplace.drive.record.note(window.model.name, true);
       // Tries can mend what a check finds, but cannot tell what else is left of a job that was begun.
       const isMendable = ledger.evidence?.check === 'failed' || !ledger.hasDoneSomething;
-      const aim = outcome.mayRetry && isMendable ? await turn.aim() : undefined;
-      if (!isChange(aim)) return undefined;
+      if (!outcome.mayRetry || !isMendable) return undefined;
+      if (ledger.changes === 0 && !(await turn.wantsChange())) return undefined;
+      const fork = run.fork(tryPrefix(window.prefix));
+      const aim = ledger.changes ? 'edit' : ((await turn.aim(fork)) ?? 'edit');
       if (!ledger.changes) workplace.drive.record.note(window.model.name, false);
       run.emit({ type: 'notice', level: 'info', text: `${outcome.reason} Going on in fresh tries.` });
-      return driven(ledger.changes && aim === 'rename' ? 'fix' : aim, run.fork(tryPrefix(window.prefix)));
+      return driven(aim, fork);
     },
   };
 }

@@ -1,4 +1,5 @@
-import { isChange } from '../aim.ts';
+import { mayHoldChange } from '../../written/blocks.ts';
+import { isPutAsQuestion } from '../aim.ts';
 import type { Turn } from '../turn.ts';
 import type { Stage, Verdict } from './stage.ts';
 
@@ -24,7 +25,10 @@ export function landed(turn: Turn): Stage {
         const correction = `Your edit of ${files} failed, so it is not in the file. Read the file, and make it again.`;
         return remindOrStop(correction, `The edit of ${files} never landed.`);
       }
-      if (ledger.hasDoneSomething || turn.task.assignment || !isChange(await turn.aim())) return undefined;
+      if (ledger.hasDoneSomething || turn.task.assignment) return undefined;
+      // Asking the model would slow every answer down.
+      const isAnswer = isPutAsQuestion(turn.task.text) && !mayHoldChange(turn.answer.text);
+      if (isAnswer || !(await turn.wantsChange())) return undefined;
       const correction = 'No file has changed yet. Make the change now, with edit_file or write_file.';
       return remindOrStop(correction, 'The change that was asked for was not made.');
     },

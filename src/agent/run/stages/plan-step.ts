@@ -13,8 +13,7 @@ export function planStep(turn: Turn, { step, isResumed }: Assignment): Stage {
     const changed = isResumed ? [...ledger.originals().keys()] : ledger.files;
     const isUntouched = step.files.length > 0 && !step.files.some((file) => changed.includes(file));
     // A step may name a file only to have it read, or run.
-    if (isUntouched && !/^(question|other)$/.test((await turn.aim()) ?? ''))
-      return `${step.files.join(', ')} did not change`;
+    if (isUntouched && (await turn.wantsChange()) !== false) return `${step.files.join(', ')} did not change`;
     const skipped = step.commands.find((command) => !ledger.commands.has(command));
     return skipped && `\`${skipped}\` was not run`;
   }

@@ -1,5 +1,5 @@
 import { mayHoldChange } from '../../written/blocks.ts';
-import { isChange } from '../aim.ts';
+import { isPutAsQuestion } from '../aim.ts';
 import type { Turn } from '../turn.ts';
 import type { Stage } from './stage.ts';
 
@@ -14,7 +14,8 @@ export function written(turn: Turn): Stage {
       const hasEdited = ledger.changes > changesAtLastStop && ledger.unlanded.length === 0;
       changesAtLastStop = ledger.changes;
       const { text } = turn.answer;
-      if (hasEdited || ledger.isDenied || !mayHoldChange(text) || !isChange(await turn.aim())) return undefined;
+      if (hasEdited || ledger.isDenied || !mayHoldChange(text)) return undefined;
+      if (!((await turn.wantsChange()) ?? !isPutAsQuestion(turn.task.text))) return undefined;
 
       const { takeWrittenChange } = await import('../../written/take-change.ts');
       const problems = await takeWrittenChange(text, turn);

@@ -1,7 +1,7 @@
 // Judges what a request's examples give after a change, by what they gave before and the values that the request has.
 import { clip } from '../../../services/text/wording.ts';
 import { type Example, plainForm } from './calls.ts';
-import type { Value } from './probes.ts';
+import type { Value } from './probe.ts';
 
 interface Expectation {
   /** Its place among the examples. */

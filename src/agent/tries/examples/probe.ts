@@ -7,6 +7,7 @@ import { PackageFolder } from '../../../services/checks/package-folder.ts';
 import { interpreter } from '../../../services/checks/python.ts';
 import { joined, parentOf } from '../../../services/files/paths.ts';
 import type { ProjectFolder } from '../../../services/files/project-folder.ts';
+import { isJson } from '../../../services/records.ts';
 import type { Wanted } from '../../check/checker.ts';
 import { readText } from '../../written/surroundings.ts';
 
@@ -43,6 +44,12 @@ export function valuesIn(output: string, count: number): (Value | undefined)[] {
       return undefined;
     }
   });
+}
+
+/** By file, where the probe could tell. */
+export function linesRunIn(output: string): Record<string, number[]> | undefined {
+  const json = /^oaw-lines (\{.+\})$/m.exec(output)?.[1];
+  return json && isJson(json) ? JSON.parse(json) : undefined;
 }
 
 function filled(template: string, values: Record<string, string>): string {

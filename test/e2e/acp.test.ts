@@ -54,7 +54,11 @@ test('it streams, asks with the diff, and loads a conversation in a later proces
     oldText: CART,
   });
   expect(editor.of('tool_call_update').map(({ status }) => status)).toEqual(['failed', 'completed']);
-  expect(editor.of('agent_message_chunk').map(({ content }) => content.text)).toEqual(['Roun', 'ded.']);
+  expect(editor.of('agent_message_chunk').map(({ content }) => content.text)).toEqual([
+    'Roun',
+    'ded.',
+    '\n\n*Changed src/cart.js · not checked: `npm test` was not allowed*\n\n',
+  ]);
   expect(editor.of('available_commands_update')[0].availableCommands.map(({ name }) => name)).toContain('debug');
   editor.child.stdin.end();
   expect(await once(editor.child, 'exit')).toEqual([0, null]);

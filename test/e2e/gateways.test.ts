@@ -26,7 +26,7 @@ describe('the Anthropic protocol', () => {
     const calls = ['src/cart.js', 'check.js'].map((path) => ({ name: 'read_file', arguments: { path } }));
     server.play({ thinking: ' Look first.', calls, promptTokens: 1000 }, { ...OK, promptTokens: 2000 }, OK);
     box.env.OAW_API_KEY = KEY;
-    const [result] = (await box.turn('Read both')).of('result');
+    const [result] = (await box.turn('What do both hold?')).of('result');
     expect(result).toMatchObject({ status: 'done', text: 'Done.', usage: { inputTokens: 3000 } });
     expect(server.requests.at(-1).headers).toMatchObject({ 'x-api-key': KEY, 'anthropic-version': '2023-06-01' });
     const { system, tools, messages, thinking, max_tokens } = server.chats[1];

@@ -24,6 +24,8 @@ async function approveRounding(screen, server) {
   await screen.send('Round the total');
   await screen.seeApproval('Edit src/cart.js');
   await screen.press('y');
+  await screen.seeApproval('$ npm test');
+  await screen.press('y');
   await screen.see(/Done\.[\s\S]*ready/);
 }
 

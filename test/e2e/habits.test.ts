@@ -159,7 +159,9 @@ describe('the context', () => {
       server.play(...Array.from({ length: 60 }, (_, n) => STEPS[kind](n)), DONE);
       const run = await box.turn('Audit every module.', '--context-window', '8192', ...EDITS, '--allow', 'run_command');
       expect([run.code, run.of('tool_result').filter((result) => result.ok).length]).toEqual([0, 60]);
-      expect(server.requests.filter((request) => request.url === '/api/chat')).toHaveLength(61);
+      // A turn that changed nothing is followed by the question whether it should have.
+      const questions = run.events.at(-1).files.length ? 0 : 1;
+      expect(server.requests.filter((request) => request.url === '/api/chat')).toHaveLength(61 + questions);
 
       const broken = server.chats.slice(1).filter((chat, index) => !extendsPrevious(chat, server.chats[index]));
       expect(broken.length).toBeGreaterThan(0);
@@ -186,11 +188,8 @@ describe('the context', () => {
 
   test('fits one step of many calls', async () => {
     const { server, box } = await setUp(modules(50));
-    server.play(
-      { calls: Array.from({ length: 20 }, (_, n) => call('read_file', { path: `m${n}.js` }).calls[0]) },
-      DONE,
-    );
-    expect((await box.turn('Go', '--context-window', '8192')).code).toBe(0);
+    server.play({ calls: Array.from({ length: 8 }, (_, n) => call('read_file', { path: `m${n}.js` }).calls[0]) }, DONE);
+    expect((await box.turn('Go', '--context-window', '4096')).code).toBe(0);
     expect(server.lastMessage.content).toContain('left out');
   });
 

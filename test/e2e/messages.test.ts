@@ -23,9 +23,9 @@ describe('the transcript', () => {
     const settings = { [`models.${MODEL}.inputPrice`]: 10, [`models.${MODEL}.outputPrice`]: 100 };
     const { server, screen } = await workspace(SHOP, { ...NARROW, settings });
     server.play(...['One.', 'Two.'].map((text) => ({ text, promptTokens: 1000, outputTokens: 50 })));
-    await screen.send('Hi');
+    await screen.send('Hi?');
     await screen.see(/coder:7b · 1,000 in · 50 out · \d\.\ds · \$0.0150/);
-    await screen.send('Again');
+    await screen.send('Again?');
     await screen.see('Two.');
     await screen.send('/cost');
     await screen.see('2 steps, 2,000 in, 100 out, $0.0300');

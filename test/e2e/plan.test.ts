@@ -141,6 +141,8 @@ describe('the plan view', () => {
     const touch = (name) => call('run_command', { command: `touch ${name}` });
     server.play(call('edit_file', ROUNDING), DONE, CHECK, DONE, touch('note'), touch('other'), DONE);
     await screen.press('y');
+    await screen.seeApproval('$ npm test');
+    await screen.leader('y');
     await screen.seeApproval('touch other');
     await screen.press(KEYS.alt('8'));
     await screen.see(/\[✓\] 1\.[\s\S]*\[✓\] 2\.[\s\S]*\[▸\] 3\./);
@@ -151,6 +153,7 @@ describe('the plan view', () => {
 
   test('has a plan from before a restart, to execute or reject', async () => {
     const { box, server } = await drafted();
+    box.write('src/cart.js', CART.replace(ROUNDING.old_text, ROUNDING.new_text));
     const screen = await openScreen(box, [], WIDE);
     await screen.see('A plan is unfinished');
     await screen.press(KEYS.alt('8'), 'n');

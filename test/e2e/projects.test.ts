@@ -210,7 +210,7 @@ test('two hundred projects show before Git has answered for any', async () => {
 test.each([WIDE, SMALL])("Project Home's tabs work at %o", async (size) => {
   const { screen, server, box } = await workspace(SHOP, size);
   server.play({ text: 'Done.', promptTokens: 1200, outputTokens: 34 });
-  await screen.send('debug the cart');
+  await screen.send('debug the cart?');
   await screen.see('Done.');
   await screen.press(KEYS.alt('h'));
   await screen.see(/1 conversation, 1 turn.*1,200 in, 34 out.*Turns a day +Tokens a day.*[\u2801-\u28ff]/s);

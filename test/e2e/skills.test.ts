@@ -110,12 +110,13 @@ test('a skill is applied only when the model says so, and fails with its turn', 
 test('the model is asked about a doubtful request only when that is switched on, and the trace says why', async () => {
   const { box, server } = await setUp({ '.agents/skills/sheets/SKILL.md': DESCRIBED });
   const request = 'print the formula';
-  server.play(OK, { text: '`sheets`.' }, OK);
+  server.play(OK, OK);
+  server.answer = (question) => (question.includes('Which guide') ? '`sheets`.' : 'no');
   expect(states(await box.turn(request))).toEqual([]);
   expect((await box.run(['skills', 'trace'])).stdout).toMatch(/^sheets +doubtful +0\.\d\d by terms/);
   await box.run(['config', 'set', 'skillJudge', 'true']);
   expect(states(await box.turn(request))).toContain('sheets loaded meaning');
-  const [, question, turn] = server.chats;
+  const [question, turn] = [server.questions[1], server.chats[1]];
   expect([question.tools, question.messages[0]]).toEqual([turn.tools, turn.messages[0]]);
   expect((await box.json('skills', 'trace'))[0]).toMatchObject({ name: 'sheets', verdict: 'judged' });
 });

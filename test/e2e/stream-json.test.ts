@@ -100,6 +100,7 @@ test('it runs commands, starts, resumes and rewinds conversations, and carries o
   send({ type: 'send', text: 'Plan it' });
   await nth('result', 3);
   send({ type: 'approve_plan', id: run.of('plan').at(-1).plan.id });
+  send({ type: 'answer', token: (await nth('approval')).token, answer: 'yes' });
   await until(() => run.of('done').at(-1).command === 'approve_plan');
   expect(box.read('src/cart.js')).toContain('Math.round');
 });

@@ -57,7 +57,7 @@ export class Workspace {
   }
 
   diff() {
-    this.#git('add', '--intent-to-add', '--ignore-removal', '--', ...this.files().keys());
+    this.#git('add', '--force', '--intent-to-add', '--ignore-removal', '--', ...this.files().keys());
     return this.#git('diff', 'HEAD');
   }
 

@@ -72,7 +72,7 @@ describe('streamed call fragments', () => {
   ])('%s', (_, fragments) => {
     const assembler = new CallAssembler();
     for (const fragment of fragments) assembler.add(fragment);
-    expect(assembler.finish()).toMatchObject([
+    expect(assembler.rest()).toMatchObject([
       { name: 'ab', arguments: '{}' },
       { name: 'cd', arguments: '{}' },
     ]);

@@ -125,7 +125,7 @@ test('four processes work in one project at once, from an empty data folder', as
     [1, 2, 3, 4].map((n) => box.turn(`Make file-${n}`, ...EDITS, '--allow', 'run_command')),
   );
   for (const run of runs) {
-    expect([run.code, run.of('notice')]).toEqual([0, []]);
+    expect([run.code, run.of('notice')]).toMatchObject([0, [{ check: 'none' }]]);
     expect(run.of('tool_result').filter(({ ok }) => !ok)).toEqual([]);
   }
   expect(await box.json('conversations')).toHaveLength(4);

@@ -60,6 +60,16 @@ export function failing(findings: Finding[], { kind }: CheckRun['check'], adverb
   return [subject, adverb, isPlural ? 'fail' : 'fails'].filter(Boolean).join(' ');
 }
 
+/** No test ran, or the whole suite fails as it did before. Either way it says nothing of the change. */
+export function isBlind(run: CheckRun, old: Finding[]): boolean {
+  const hasDetails = run.check.kind === 'tests' ? Boolean(run.passed) : old.every(({ id }) => id !== UNREAD);
+  return run.isEmpty || (old.length > 0 && !hasDetails);
+}
+
+export function blindText({ check, isEmpty }: CheckRun): string {
+  return `${shortCommand(check)} ${isEmpty ? 'ran no test' : 'failed before the change too'}`;
+}
+
 /** Such as "`pytest` passed (12 tests)". `old` are the failures that are not the change's. */
 export function passText({ check, passed }: CheckRun, old: Finding[]): string {
   const command = shortCommand(check);

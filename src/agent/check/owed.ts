@@ -30,11 +30,12 @@ export async function owedByGraph(
   subjects: CodeNode[],
   isAimed: boolean,
   turn: Turn,
-  fork: Run,
+  /** Absent for a request that shows its own fault. */
+  fork: Run | undefined,
 ): Promise<Finding[]> {
   if (failures.length === 0) return [];
   const related = await relatedTo(subjects, failures, turn);
-  if (related.length === failures.length || (related.length && isAimed)) return related;
+  if (!fork || related.length === failures.length || (related.length && isAimed)) return related;
   return (await speaksOfTests(turn.task.text, fork, turn.signal)) ? failures : related;
 }
 

@@ -72,7 +72,9 @@ export async function withCallees(given: Leads, index: ProjectIndex): Promise<Le
 
 /** The line that fails, after those of its test that lead up to it. */
 export async function testLines({ frames, test }: Finding, workplace: Workplace): Promise<string[]> {
-  const frame = frames.findLast(({ file }) => isTest(file));
+  const file = frames.findLast((one) => isTest(one.file))?.file;
+  // Helpers are defined above the tests that use them.
+  const [frame] = frames.filter((one) => one.file === file).sort((a, b) => b.line - a.line);
   if (!frame) return [];
   const node = await workplace.index.ask('nodeAt', frame.file, frame.line);
   const start = node?.kind === 'function' ? node.line : callbackStart(frame, test, workplace);

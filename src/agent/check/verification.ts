@@ -13,7 +13,16 @@ import { namedIn } from '../tries/named.ts';
 import { readText } from '../written/surroundings.ts';
 import type { CheckRun, Wanted } from './checker.ts';
 import { checksFor } from './choice.ts';
-import { compare, failing, findingLines, findingsOf, passText, shortCommand } from './comparison.ts';
+import {
+  blindText,
+  compare,
+  failing,
+  findingLines,
+  findingsOf,
+  isBlind,
+  passText,
+  shortCommand,
+} from './comparison.ts';
 import { owedByModel } from './owed.ts';
 
 export interface Verified extends Evidence {
@@ -48,8 +57,10 @@ export class Verification {
     for (const check of await checker.clear(wanted.filter((_, at) => !ranAlready[at]))) {
       run.emit({ type: 'progress', text: `checking with ${shortCommand(check)}` });
       const now = await checker.inProject(check);
-      if (now.isEmpty && findingsOf(now).length === 0) continue;
-      const { fresh, old } = compare(now, now.ok ? undefined : await this.baseline(now, originals));
+      const { fresh, old } = compare(
+        now,
+        findingsOf(now).length === 0 ? undefined : await this.baseline(now, originals),
+      );
       const owed = check.kind === 'tests' ? await this.owed(old, originals) : [];
       const faults = [...fresh, ...owed];
       if (faults.length) {
@@ -61,8 +72,9 @@ export class Verification {
           report: `I ran ${text}.\n${findingLines(faults)}`,
         };
       }
-      passes.push(passText(now, old));
-      isTested ||= check.kind === 'tests';
+      if (isBlind(now, old)) checker.excuse = blindText(now);
+      else passes.push(passText(now, old));
+      isTested ||= check.kind === 'tests' && !isBlind(now, old);
     }
     if (passes.length === 0)
       return { check: 'none', text: `not checked${checker.excuse ? `: ${checker.excuse}` : ''}` };

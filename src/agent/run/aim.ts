@@ -51,6 +51,7 @@ const SUBJECTS = {
   examples: [
     ['The total is not rounded.', 'feature'],
     ['CI is red, please fix.', 'tests'],
+    ['Dates come out wrong in March. Fix it.', 'feature'],
   ],
 } as const;
 

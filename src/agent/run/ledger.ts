@@ -26,8 +26,6 @@ export class Ledger {
   plan?: Step[];
   /** How many calls have changed something. */
   changes = 0;
-  /** The files that the model has read, the latest last. */
-  readonly read = new Set<string>();
   /** The latest run of each command, and how many changes there had been. */
   readonly commands = new Map<string, { ok: boolean; changes: number }>();
   private failedEdits: FailedEdit[] = [];
@@ -78,7 +76,6 @@ export class Ledger {
     this.plan = result.steps ?? this.plan;
     this.hasCheckpoints ||= result.checkpoint !== undefined;
     if (result.checkpoint) this.changes++;
-    if (result.seen) this.read.add(result.seen.file);
     // Only in a repository can a command be seen to have changed nothing.
     const isUnseen = tool?.effect === 'execute' && !repositoryOf(folder.root);
     this.hasUnseenEffects ||= result.ok && (isUnseen || result.remembered !== undefined);

@@ -1,6 +1,6 @@
 // The questions for code that does not exist yet: a function, a file or a test.
 import { baseName, joined, parentOf } from '../../services/files/paths.ts';
-import { isPeripheral, isTest, languageFamily } from '../../services/index/file-kinds.ts';
+import { isPeripheral, isTest, languageFamily, languageName } from '../../services/index/file-kinds.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import { termsOf } from '../../services/text/terms.ts';
 import { linesOf } from '../../services/text/wording.ts';
@@ -28,9 +28,7 @@ export async function newFunction(
   workplace: Workplace,
 ) {
   const { index, folder } = workplace;
-  const owner = named.symbols.find(
-    ({ node, weight }) => node.kind === 'class' && weight >= SURELY_NAMED && !isPeripheral(node.file),
-  )?.node;
+  const owner = await ownerIn(named, workplace);
   const home = owner?.file ?? named.files.find((file) => !isTest(file)) ?? suspects[0]?.node.file;
   const file = home && (await index.ask('file', home));
   if (!file) return [];
@@ -61,7 +59,32 @@ export async function newFunction(
   const wanted = `only the new ${owner ? 'method' : 'function'}${name ? ` \`${name}\`` : ''}`;
   const like = ranked.find(({ node }) => !node.name.startsWith('_'))?.node.name;
   const exported = name && like && !owner ? exportOf(name, like, file.file, request, named) : undefined;
-  return [{ matter: context + request, wanted, places: [anchor], weight: 3, lines: NEW_LINES, export: exported }];
+  const question = {
+    matter: context + request,
+    wanted,
+    places: [anchor],
+    weight: 3,
+    lines: NEW_LINES,
+    export: exported,
+  };
+  // A small model may copy the neighbours in place of following the request.
+  const alone = {
+    ...question,
+    matter: `In ${file.file}, in ${languageName(file.file)}: ${request}`,
+    weight: owner ? 1.5 : 2.9,
+  };
+  return context ? [question, alone] : [question];
+}
+
+/** A class that the request names; or in JavaScript, a function that has methods. */
+async function ownerIn({ symbols }: Named, { index }: Workplace): Promise<CodeNode | undefined> {
+  for (const { node, weight } of symbols.filter((one) => !isPeripheral(one.node.file))) {
+    if (node.kind === 'class' && weight >= SURELY_NAMED) return node;
+    const file = /^[A-Z]/.test(node.name) ? await index.ask('file', node.file) : undefined;
+    const members = file ? await index.ask('symbolsIn', file) : [];
+    if (members.some(({ owner, line }) => owner === node.name && line > node.end)) return node;
+  }
+  return undefined;
 }
 
 /** Its own file passes it on; so do the others that the request names, and the package if it is named as a member. */

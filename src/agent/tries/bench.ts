@@ -1,18 +1,28 @@
 // Where tries are judged: a copy of the project, with the checks that may run and what they gave before any change.
+import { testCommands } from '../../services/checks/commands.ts';
 import type { Finding } from '../../services/checks/failures.ts';
 import { encodeText, readTextIfPresent } from '../../services/files/text-file.ts';
 import { isTest } from '../../services/index/file-kinds.ts';
 import { newSyntaxErrors } from '../../services/syntax/syntax-errors.ts';
 import { count, oneLine } from '../../services/text/wording.ts';
 import type { CheckRun, Cleared, Limits } from '../check/checker.ts';
-import { compare, failing, findingLines, findingsOf, passText, shortCommand } from '../check/comparison.ts';
+import {
+  blindText,
+  compare,
+  failing,
+  findingLines,
+  findingsOf,
+  isBlind,
+  passText,
+  shortCommand,
+} from '../check/comparison.ts';
 import type { Evidence } from '../run/ledger.ts';
 import type { Turn } from '../run/turn.ts';
 import { hashOf } from '../tools/file-state.ts';
 import type { FileEdit } from '../written/change.ts';
 import type { Example } from './examples/calls.ts';
 import { Expectations } from './examples/expectations.ts';
-import { linesRunIn, type Probe, valuesIn } from './examples/probe.ts';
+import { linesRunIn, type Probe, resultsIn } from './examples/probe.ts';
 import { type Spectrum, spectrumOf, type Trace, takeTrace, tracing } from './spectrum.ts';
 
 export type Result =
@@ -36,6 +46,8 @@ interface Examples {
 
 /** pytest prints a mark for each test, so a long silence in the middle is a test that does not end. */
 const PYTEST_SILENCE_MS = 10_000;
+/** As Node's test runner prints them. It counts a file that exits early as one test that passed. */
+const NAMES_PASSING_TESTS = /^# Subtest: |^ℹ tests /m;
 const EXAMPLES_LIMIT_MS = { go: 30_000, other: 3000 };
 /** A try may bring an endless loop, so it gets only a few times as long as the check took before. */
 const SLACK = { times: 3, ms: 3000 };
@@ -46,13 +58,15 @@ export class Bench {
   private readonly baselines = new Map<Cleared, CheckRun | undefined>();
   private examples?: Examples;
   private readonly seen = new Set<string>();
+  /** Runs one of the failing tests, or its file. */
+  private quick?: { check: Cleared; env: Record<string, string> };
   private trace?: Trace;
   /** The lines that the examples ran before any change. */
   private ranByExamples?: Record<string, number[]>;
 
   constructor(
     private readonly turn: Turn,
-    private readonly mayChangeTests: boolean,
+    readonly mayChangeTests: boolean,
   ) {}
 
   get failures(): Finding[] {
@@ -85,12 +99,28 @@ export class Bench {
       this.baselines.set(check, check.kind === 'tests' ? await this.firstRun(check) : undefined);
   }
 
-  async addExamples(examples: Example[], probe: Probe, check: Cleared, isNew: (call: string) => boolean) {
+  async addExamples(examples: Example[], probe: Probe, check: Cleared, newNames: string[]) {
     const setUp = { probe, check, count: examples.length };
     const output = await this.runExamples(setUp, new Map());
-    const expectations = new Expectations(examples, valuesIn(output, examples.length), isNew);
+    const expectations = new Expectations(examples, resultsIn(output, examples.length), newNames);
     this.ranByExamples = linesRunIn(output);
     if (expectations.count) this.examples = { ...setUp, expectations };
+  }
+
+  /** Most tries fail, and one failing test shows that sooner than the whole suite. */
+  async addQuickCheck(): Promise<void> {
+    const { run, checker } = this.turn;
+    const [{ test = '', frames = [] } = {}] = this.owed;
+    const file = frames.findLast((frame) => isTest(frame.file))?.file;
+    if (!file || run.workplace.checks.tests) return;
+    const [check] = await checker.clear(testCommands(run.workplace.folder.root, [file], [file]));
+    const env: Record<string, string> = /^\w+$/.test(test) ? { PYTEST_ADDOPTS: `-k ${test}` } : {};
+    if (check && ![...this.baselines.keys()].some(({ command }) => command === check.command))
+      this.quick = { check, env };
+  }
+
+  async suitsExamples(edits: FileEdit[]): Promise<boolean> {
+    return !this.examples?.expectations.isSure || (await this.exampleFaults(this.bytesOf(edits))).length === 0;
   }
 
   /** True from the second time on. Spacing and comments make no difference. */
@@ -106,9 +136,7 @@ export class Bench {
     const refusal = await this.refusal(edits);
     if (refusal) return refusal;
     const files = this.bytesOf(edits);
-    const { examples } = this;
-    const faults =
-      examples?.expectations.faults(valuesIn(await this.runExamples(examples, files), examples.count)) ?? [];
+    const faults = await this.exampleFaults(files);
     const wrongExample = {
       passes: false,
       line: `${count(faults.length, 'example')} still wrong`,
@@ -117,6 +145,9 @@ export class Bench {
     // Failing tests are the better witness, as an example may have been misread.
     if (faults.length && this.owed.length === 0) return { ...wrongExample, distance: faults.length };
 
+    const early = await this.quickFailure(files);
+    if (early) return early;
+
     const passes: string[] = [];
     for (const check of this.baselines.keys()) {
       run.trial.show(files);
@@ -124,10 +155,31 @@ export class Bench {
       const before = now.ok ? this.baselines.get(check) : await this.baseline(check);
       const failure = this.failure(now, before);
       if (failure) return failure;
-      if (!now.isEmpty) passes.push(passText(now, compare(now, before).old));
+      if (this.hasDodged(now, before))
+        return { passes: false, line: 'it keeps tests from running', report: 'Fewer tests ran than before.' };
+      const { old } = compare(now, before);
+      if (isBlind(now, old)) checker.excuse = blindText(now);
+      else passes.push(passText(now, old));
     }
     if (this.examples && faults.length === 0) passes.push("the request's examples hold");
     return { passes: true, evidence: this.evidence(passes) };
+  }
+
+  private async exampleFaults(files: Map<string, Buffer>): Promise<string[]> {
+    const { examples } = this;
+    return examples?.expectations.faults(resultsIn(await this.runExamples(examples, files), examples.count)) ?? [];
+  }
+
+  /** The failures that the quick check does not run count as still there. */
+  private async quickFailure(files: Map<string, Buffer>): Promise<Result | undefined> {
+    const [whole] = this.baselines.keys();
+    if (!this.quick || !whole) return undefined;
+    this.turn.run.trial.show(files);
+    const now = await this.turn.checker.inCopy(this.quick.check, { ...this.limitsFor(whole), env: this.quick.env });
+    const failure = this.failure(now, this.baselines.get(whole));
+    if (!failure || failure.passes || failure.distance === undefined) return failure;
+    const distance = this.owed.length;
+    return { ...failure, distance, line: failing(this.owed, whole, 'still') };
   }
 
   private async firstRun(check: Cleared): Promise<CheckRun> {
@@ -166,12 +218,17 @@ export class Bench {
         report: findingLines(left, 1),
         distance: left.length,
       };
-    if (now.check.kind !== 'tests' || !before) return undefined;
-
-    const isFewer = (now.passed ?? 0) < (before.passed ?? 0) || (now.skipped ?? 0) > (before.skipped ?? Infinity);
-    if (isFewer && !this.mayChangeTests)
-      return { passes: false, line: 'it keeps tests from running', report: 'Fewer tests ran than before.' };
     return undefined;
+  }
+
+  /** A try may have skipped tests, or ended the run before them. */
+  private hasDodged(now: CheckRun, before: CheckRun | undefined): boolean {
+    if (now.check.kind !== 'tests' || !before || this.mayChangeTests) return false;
+    const mended = before.findings.filter((one) => one.test && this.owed.includes(one));
+    const fewest = before.passed === undefined ? 0 : before.passed + Math.sign(mended.length);
+    const isMissing =
+      NAMES_PASSING_TESTS.test(now.output) && mended.some(({ test = '' }) => !now.output.includes(test));
+    return isMissing || (now.passed ?? 0) < fewest || (now.skipped ?? 0) > (before.skipped ?? Infinity);
   }
 
   private async refusal(edits: FileEdit[]): Promise<Result | undefined> {

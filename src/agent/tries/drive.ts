@@ -1,8 +1,7 @@
 // oaw drives a change: it asks for one place at a time, checks each answer in a copy of the project, and goes on
 // until one passes. Only that one reaches the project, the history and the user.
-import { messageOf } from '../../services/errors.ts';
 import { diffFiles } from '../../services/text/diff.ts';
-import { clip, count, oneLine } from '../../services/text/wording.ts';
+import { clip, count } from '../../services/text/wording.ts';
 import type { Aim } from '../run/aim.ts';
 import type { Evidence } from '../run/ledger.ts';
 import type { Run } from '../run/run.ts';
@@ -10,86 +9,72 @@ import type { Outcome } from '../run/stages/stage.ts';
 import type { Turn } from '../run/turn.ts';
 import type { FileEdit } from '../written/change.ts';
 import { editCall, isCurrent, unifiedDiff } from '../written/edit-call.ts';
-import { readChange } from '../written/read-change.ts';
-import { surroundingsOf } from '../written/surroundings.ts';
-import type { Result } from './bench.ts';
-import { cutDown, withoutBlankHunks } from './cut-down.ts';
-import { withExports } from './exports.ts';
-import { type Asking, Schedule } from './schedule.ts';
+import { cutDown } from './hunks.ts';
+import { Schedule } from './schedule.ts';
+import { Slips } from './slips.ts';
 import { type Survey, survey } from './survey.ts';
-
-interface Try {
-  /** What the model said of it. */
-  words: string;
-  edits: FileEdit[];
-  result: Result;
-}
+import { makeTry, type Try } from './try.ts';
 
 /** So many are made however slow the model is. */
 const FEWEST_TRIES = 2;
-const MAX_WORDS = 400;
+/** After so many in a row with nothing new, the model has no more to give. */
+const MOST_IN_VAIN = 20;
 const MAX_LESSON = { lines: 4, characters: 240 };
 const NOT_FOUND = 'I found no change that passes the checks.';
+
+/** The search for a change, on one state of the project. */
+class Search {
+  nearest?: Try;
+  inVain = 0;
+  private readonly schedule: Schedule;
+  private readonly slips: Slips;
+  private modelMs = 0;
+
+  constructor(
+    readonly found: Survey,
+    private readonly turn: Turn,
+    private readonly fork: Run,
+  ) {
+    this.schedule = new Schedule(found.questions);
+    this.slips = new Slips(found.questions, found.bench, turn);
+  }
+
+  async next(): Promise<Try> {
+    const asking = this.schedule.next();
+    const tried = await makeTry(asking, this.found, this.turn, this.fork);
+    const { result, edits } = tried;
+    if (result.passes) return tried;
+    if (distanceOf(tried) < distanceOf(this.nearest)) this.nearest = tried;
+    const isProgress = distanceOf(tried) < this.found.bench.owed.length;
+    if (edits.length) asking.note(isProgress ? 'nearer' : 'wrong', lessonOf(edits, result.report));
+    else asking.note('nothing', '');
+    this.inVain = edits.length ? 0 : this.inVain + 1;
+    this.modelMs += tried.writingMs ?? 0;
+    return (await this.slips.search(this.modelMs)) ?? tried;
+  }
+}
 
 /** Undefined when no place was found to ask about. */
 export async function driveChange(turn: Turn, fork: Run, aim: Aim): Promise<Outcome | undefined> {
   const { run } = turn;
   const { drive, folder } = run.workplace;
   const deadline = performance.now() + drive.seconds * 1000;
-  let found = await survey(turn, fork, aim);
-  if (found.questions.length === 0) return undefined;
+  const begin = async () => new Search(await survey(turn, fork, aim), turn, fork);
+  let search = await begin();
+  if (search.found.questions.length === 0) return undefined;
 
-  let schedule = new Schedule(found.questions);
-  let nearest: Try | undefined;
   let number = 0;
   let last = '';
-  while (number < drive.tries && (number < FEWEST_TRIES || performance.now() < deadline)) {
+  const hasBudget = () => number < drive.tries && (number < FEWEST_TRIES || performance.now() < deadline);
+  while (hasBudget() && search.found.questions.length > 0 && search.inVain < MOST_IN_VAIN) {
     run.emit({ type: 'progress', text: `try ${++number}${last}` });
-    const asking = schedule.next();
-    const tried = await judged(await answerTo(asking, found, turn, fork), found, turn);
-    if (!isCurrent(tried.edits, folder)) {
-      // The user has saved one of its files, so what was known no longer holds.
-      found = await survey(turn, fork, aim);
-      if (found.questions.length === 0) break;
-      schedule = new Schedule(found.questions);
-      nearest = undefined;
-      continue;
-    }
-    const { result } = tried;
-    if (result.passes) return deliver(await trimmed(tried, found), number, turn);
-    const isNearer = distanceOf(tried) < distanceOf(nearest);
-    if (isNearer) nearest = tried;
-    const isProgress = distanceOf(tried) < found.bench.owed.length;
-    const isNew = tried.edits.length > 0;
-    asking.note(isProgress ? 'nearer' : isNew ? 'wrong' : 'nothing', isNew ? lessonOf(tried.edits, result.report) : '');
-    last = ` · ${result.line}`;
+    const tried = await search.next();
+    // Once the user has saved, what was known may no longer hold.
+    if (!isCurrent(tried.edits, folder) || !search.found.isCurrent()) search = await begin();
+    else if (tried.result.passes) return deliver(await trimmed(tried, search.found), number, turn);
+    else last = ` · ${tried.result.line}`;
   }
-  return giveUp(nearest, number, turn);
-}
-
-async function answerTo({ question, text, temperature, maxTokens }: Asking, found: Survey, turn: Turn, fork: Run) {
-  const { workplace, emit } = turn.run;
-  emit({ type: 'phase', phase: 'writing' });
-  const said = await fork.ask(text, turn.signal, { temperature, maxTokens, isEnough: hasClosedBlock, as: 'step' });
-  const read = await readChange(said.text, surroundingsOf(question.places, found.paths, workplace));
-  const own = read.edits.map(withoutBlankHunks).filter(({ before, after }) => before !== after);
-  const edits = own.length && question.export ? await withExports(own, question.export, workplace) : own;
-  // Its last words lead up to the code, which the diff shows.
-  const words = said.text.slice(0, Math.max(0, said.text.indexOf('```'))).replace(/[^.!?。\n]*[:：]\s*$/, '');
-  return { words: oneLine(words, MAX_WORDS), edits };
-}
-
-/** A try that has nothing new has no edits. */
-async function judged({ words, edits }: Omit<Try, 'result'>, { bench }: Survey, turn: Turn): Promise<Try> {
-  const nothing = (line: string): Try => ({ words, edits: [], result: { passes: false, line, report: '' } });
-  if (edits.length === 0) return nothing('it changed nothing');
-  if (bench.hasSeen(edits)) return nothing('the same as an earlier try');
-  try {
-    return { words, edits, result: await bench.judge(edits) };
-  } catch (error) {
-    turn.signal.throwIfAborted();
-    return nothing(messageOf(error));
-  }
+  return giveUp(search.nearest, number, turn);
 }
 
 /** What a try wrote and how that failed, if it is short enough to be worth the reading. */
@@ -98,10 +83,6 @@ function lessonOf(edits: FileEdit[], report: string): string {
   const added = lines.filter((line) => line.startsWith('+')).map((line) => line.slice(1).trim());
   const tried = added.length <= MAX_LESSON.lines ? `\`${added.join('; ')}\`` : 'An earlier try';
   return `${tried} did not work: ${clip(report, MAX_LESSON.characters)}`;
-}
-
-function hasClosedBlock(text: string): boolean {
-  return (text.match(/^\s*```/gm)?.length ?? 0) >= 2;
 }
 
 function distanceOf(tried: Try | undefined): number {
@@ -134,7 +115,7 @@ function giveUp(nearest: Try | undefined, tries: number, { run }: Turn): Outcome
   run.emit({ type: 'text', text: NOT_FOUND });
   if (!nearest || nearest.result.passes) return { status: 'stopped', text: NOT_FOUND, reason };
   const { edits, result } = nearest;
-  const lead = `The nearest try, with which ${result.line}:`;
+  const lead = `The nearest try (${result.line}):`;
   const diff = diffFiles(edits.map((edit) => ({ ...edit, before: edit.before ?? '' })));
   run.emit({ type: 'notice', level: 'info', text: `${lead} ${edits.map(({ file }) => file).join(', ')}`, diff });
   return { status: 'stopped', text: `${NOT_FOUND} ${lead}\n\n${unifiedDiff(edits)}`, reason, nearest: edits };

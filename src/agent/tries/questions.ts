@@ -5,6 +5,7 @@ import { termsOf } from '../../services/text/terms.ts';
 import type { Place } from '../written/change.ts';
 import { type Excerpt, excerptOf, fenced } from './excerpt.ts';
 import type { Export } from './exports.ts';
+import type { SuspectLine } from './lines.ts';
 import type { Spectrum } from './spectrum.ts';
 import type { Suspect } from './suspects.ts';
 
@@ -18,6 +19,8 @@ export interface Question {
   weight: number;
   /** How long an answer should be. */
   lines: number;
+  /** The lines of it that may be at fault. */
+  suspects?: SuspectLine[];
   /** For a new function. */
   export?: Export;
 }
@@ -36,29 +39,40 @@ type Lines = Excerpt['lines'];
 const WHOLE_LINES = 22;
 const PART_LINES = 12;
 const MAX_PARTS = 4;
+/** A line with more in it than a keyword, a bracket or a comment. */
+const STATEMENT = /^(?!#|\/\/|\/?\*|@|\W*(else|try|finally|pass|break|continue|return)\W*$).*\w/;
 
 export function questionsAbout({ node, weight }: Suspect, brief: Brief, folder: ProjectFolder): Question[] {
   const excerpt = excerptOf(node, folder);
   const { lines } = excerpt;
   if (lines.length === 0) return [];
   const wanted = `the corrected ${node.kind === 'function' ? 'function' : 'code'}`;
+  const worth = worthOfLines(excerpt, brief);
+  const highest = Math.max(...worth);
+  const suspects = lines.flatMap(({ number, text }, at): SuspectLine[] => {
+    const above = lines.slice(0, at).map((line) => line.text);
+    const own = (weight * (1 + (2 * (worth[at] ?? 0)) / highest)) / 3;
+    return worth[at] && STATEMENT.test(text.trim())
+      ? [{ file: node.file, number, text: text.trim(), weight: own, above }]
+      : [];
+  });
   const whole = { matter: `${shown(excerpt)}\n\n${brief.text}`, wanted, places: [node], weight, lines: lines.length };
-  if (lines.length <= WHOLE_LINES) return [whole];
+  if (lines.length <= WHOLE_LINES) return [{ ...whole, suspects }];
 
-  const parts = partsOf(excerpt, brief).map(({ part, share }): Question => {
+  const parts = partsOf(lines, worth).map(({ part, share }): Question => {
     const place = { file: node.file, line: part[0]?.number ?? 1, end: part.at(-1)?.number ?? 1 };
     const lead = `${heading(excerpt)}, some lines${node.kind === 'file' ? '' : ` of \`${node.name}\``}`;
-    const matter = `${lead}:\n${fenced(node.file, part)}\n\n${brief.text}`;
     return {
-      matter,
+      matter: `${lead}:\n${fenced(node.file, part)}\n\n${brief.text}`,
       wanted: 'these lines, corrected',
       places: [place, node],
       weight: weight * share,
       lines: part.length,
+      suspects: suspects.filter(({ number }) => place.line <= number && number <= place.end),
     };
   });
   // Some changes need two distant lines, such as a parameter and its use.
-  return lines.length <= 2 * WHOLE_LINES ? [...parts, { ...whole, weight: weight * 0.6 }] : parts;
+  return lines.length <= 2 * WHOLE_LINES || parts.length === 0 ? [...parts, { ...whole, weight: weight * 0.6 }] : parts;
 }
 
 export function shown(excerpt: Excerpt): string {
@@ -71,9 +85,8 @@ function heading({ node }: Excerpt): string {
 }
 
 /** The runs of lines that are most suspect, the best first. */
-function partsOf(excerpt: Excerpt, brief: Brief): { part: Lines; share: number }[] {
-  const { lines } = excerpt;
-  const worth = worthOfLines(excerpt, brief);
+function partsOf(lines: Lines, given: number[]): { part: Lines; share: number }[] {
+  const worth = [...given];
   const parts: { part: Lines; score: number }[] = [];
   while (parts.length < MAX_PARTS) {
     const scores = lines.slice(PART_LINES - 1).map((_, start) => centred(worth.slice(start, start + PART_LINES)));
@@ -96,10 +109,13 @@ function worthOfLines({ node, lines }: Excerpt, brief: Brief): number[] {
   const scores = lines.map(({ number }) => brief.spectrum.get(node.file)?.get(number) ?? 0);
   const highest = Math.max(...scores);
   const lowest = Math.min(...scores.filter(Boolean));
-  return lines.map(({ number }, at) => {
-    const byWords = at === 0 ? 0 : (terms[at] ?? []).reduce((sum, term) => sum + 1 / (holders.get(term) ?? 1), 0);
+  const header =
+    node.kind === 'function' && lines.length > 1 ? lines.findIndex(({ text }) => /[:{]\s*$/.test(text)) : -1;
+  return lines.map(({ number, text }, at) => {
+    if (at <= header || !text.trim()) return 0;
+    const byWords = (terms[at] ?? []).reduce((sum, term) => sum + 1 / (holders.get(term) ?? 1), 0);
     const byStack = Number(brief.frames.some(({ file, line }) => file === node.file && line === number));
-    if (highest === 0) return 0.02 + byStack + byWords;
+    if (highest === 0) return 0.1 + byStack + byWords;
     const score = scores[at] ?? 0;
     const closeness = highest > lowest ? (score - lowest) / (highest - lowest) : 0;
     return score && 0.1 + closeness ** 2 + byStack + byWords / 2;

@@ -12,6 +12,7 @@ import type { Run } from '../run/run.ts';
 import type { Task, Turn } from '../run/turn.ts';
 import { readFile } from '../tools/read-file.ts';
 import type { Workplace } from '../tools/tool.ts';
+import { readText } from '../written/surroundings.ts';
 import { newFile, newFunction, newTest } from './additions.ts';
 import { Bench } from './bench.ts';
 import { examplesIn } from './examples/calls.ts';
@@ -25,6 +26,8 @@ export interface Survey {
   questions: Question[];
   /** The paths that the request names. */
   paths: string[];
+  /** False once a file that the questions show has changed. */
+  isCurrent(): boolean;
 }
 
 interface Clues {
@@ -54,15 +57,18 @@ export async function survey(turn: Turn, fork: Run, asked: Aim): Promise<Survey>
   }
   const suspects = await suspectsOf(task, named, { failures: bench.owed, spectrum: bench.spectrum }, workplace);
   const questions = await questionsFor(bench, { aim, named, suspects }, turn);
-  return { bench, questions: await readable(questions, run), paths: [...named.files, ...named.newFiles] };
+  const files = [...new Set(questions.flatMap(({ places }) => places.map(({ file }) => file)))];
+  const isCurrent = () => files.every((file) => readText(file, workplace.folder) === texts.get(file));
+  const texts = new Map(files.map((file) => [file, readText(file, workplace.folder)]));
+  return { bench, questions: await readable(questions, run), paths: [...named.files, ...named.newFiles], isCurrent };
 }
 
 /** What the request names is surer than a small model's word. */
 function settled(aim: Aim, named: Named, { text }: Task): Aim {
   if (aim === 'test' || named.newFiles.some(isTest)) return 'test';
   if (aim === 'add' && named.files.length > 0 && named.files.every(isTest)) return 'test';
-  const firstCalled = /([\w$]+)\(/.exec(text)?.[1] ?? '';
-  if (named.newNames.includes(firstCalled) && !text.includes(`.${firstCalled}(`)) return 'add';
+  const [, receiver, firstCalled = ''] = /(\.?)([\w$]+)\(/.exec(text) ?? [];
+  if (named.newNames.includes(firstCalled) && !receiver) return 'add';
   const namesFunction = named.symbols.some(({ node, weight }) => node.kind === 'function' && weight >= SURELY_NAMED);
   return aim === 'add' && (newFunctionIn(text, named) || !namesFunction) ? 'add' : 'edit';
 }
@@ -94,11 +100,11 @@ async function setUp(bench: Bench, { aim, named, suspects }: Clues, turn: Turn, 
     const subjects = aim === 'add' ? [] : [...sure, ...(isAimed ? likely : likely.slice(0, 1))];
     const usesNewName = bench.failures.filter(({ message }) => named.newNames.some((name) => message.includes(name)));
     const known = handedBack.length ? handedBack : aim === 'add' ? usesNewName : undefined;
-    bench.owed = known ?? (await owedByGraph(bench.failures, subjects, isAimed, turn, fork));
+    bench.owed = known ?? (await owedByGraph(bench.failures, subjects, isAimed, turn, calls.length ? undefined : fork));
   }
+  await bench.addQuickCheck();
   const check = checks.find(({ kind }) => kind === 'examples');
-  const isNew = (call: string) => named.newNames.some((name) => call.includes(`${name}(`));
-  if (probe && check) await bench.addExamples(examples, probe, check, isNew);
+  if (probe && check) await bench.addExamples(examples, probe, check, aim === 'add' ? named.newNames : []);
 }
 
 async function questionsFor(bench: Bench, { aim, named, suspects }: Clues, { run, task }: Turn): Promise<Question[]> {

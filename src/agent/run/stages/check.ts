@@ -13,7 +13,7 @@ export function check(turn: Turn): Stage {
   /** Undefined when there is nothing new to check. */
   async function verify(): Promise<Verified | undefined> {
     // Between the steps of a plan, a test may be meant to fail.
-    if (ledger.evidence || task.assignment?.hasChangesAhead || ledger.originals().size === 0) return undefined;
+    if (ledger.evidence || task.assignment?.hasChangesAhead || ledger.files.length === 0) return undefined;
     verification ??= new (await import('../../check/verification.ts')).Verification(turn);
     const verified = await verification.verify();
     ledger.evidence = verified;

@@ -18,7 +18,7 @@ const BARE_VALUE = /(?<![A-Za-z\d_.])(-?\d(?:[\w.:+-]*\w)?%?|[A-Za-z]+)(?![A-Za-
 const ERROR_NAME = /^[A-Z]\w*(Error|Exception)$/;
 
 export function examplesIn(request: string): Example[] {
-  const masked = request.replace(QUOTED, (text) => `"${'_'.repeat(text.length - 2)}"`);
+  const masked = withoutStrings(request);
   const spans: [start: number, end: number][] = [];
   for (const { index: start } of masked.matchAll(CALL_START)) {
     const end = start >= (spans.at(-1)?.[1] ?? 0) ? endOfChain(masked, start) : undefined;
@@ -27,7 +27,7 @@ export function examplesIn(request: string): Example[] {
   const calls = spans.filter(([start, end]) => isRunnable(masked.slice(start, end)));
   return calls.slice(0, MAX_EXAMPLES).map(([start, end], at) => {
     const next = calls[at + 1]?.[0] ?? request.length;
-    return { call: request.slice(start, end), values: valuesIn(request.slice(end, next), masked.slice(end, next)) };
+    return { call: request.slice(start, end), values: valuesIn(request.slice(end, next)) };
   });
 }
 
@@ -42,6 +42,11 @@ export function plainForm(value: string): string {
       .toLowerCase();
   if (CONSTANT.test(value)) return value.toLowerCase().replace(/^(none|nil)$/, 'null');
   return /^-?\d+\.\d*0$/.test(value) ? String(Number(value)) : value;
+}
+
+/** Of the same length. */
+function withoutStrings(text: string): string {
+  return text.replace(QUOTED, (quoted) => `"${'_'.repeat(quoted.length - 2)}"`);
 }
 
 function isRunnable(call: string): boolean {
@@ -72,7 +77,8 @@ function endOfGroup(text: string, start: number): number | undefined {
   return undefined;
 }
 
-function valuesIn(text: string, masked: string): string[] {
+export function valuesIn(text: string): string[] {
+  const masked = withoutStrings(text);
   const values: string[] = [];
   let rest = '';
   for (let at = 0; at < text.length; at++) {

@@ -19,8 +19,8 @@ const MAX_SHOWN = 160;
 export class Expectations {
   private readonly all: Expectation[];
 
-  /** `isNew` tells a call that cannot work until something has been added. */
-  constructor(examples: Example[], before: (Value | undefined)[], isNew: (call: string) => boolean) {
+  /** A call of one of `newNames` cannot work until that has been added. */
+  constructor(examples: Example[], before: (Value | undefined)[], newNames: string[]) {
     const all = examples.map(({ call, values }, at): Expectation => {
       const others = (given: string[]) => given.filter((value) => !before.some((one) => gives(one, [value])));
       const own = values.filter((value) => !gives(before[at], [value]));
@@ -28,16 +28,12 @@ export class Expectations {
       const wanted = own.length ? own : others(examples.slice(at + 1).flatMap((later) => later.values));
       return { at, call, before: before[at], wanted, isReproduced: gives(before[at], values) };
     });
-    const isUsable = ({ call, before: value, wanted, isReproduced }: Expectation) => {
-      if (isNew(call) || (value && !value.isError) || isReproduced) return true;
-      // Any other error may be the example's own, as when it uses a variable.
-      return (
-        value !== undefined &&
-        !/^(Name|Reference|Syntax)Error$/.test(value.forms[0] ?? '') &&
-        isTelling(call, wanted, value)
-      );
-    };
-    this.all = all.filter(isUsable);
+    this.all = all.filter((one) => isUsable(one, newNames));
+  }
+
+  /** One of them gives what the request says it does, and the request says what it should give. */
+  get isSure(): boolean {
+    return this.all.some(({ isReproduced, wanted }) => isReproduced && wanted.length > 0);
   }
 
   get count(): number {
@@ -54,12 +50,27 @@ export class Expectations {
     const faults = this.all.flatMap((one) => {
       const now = after[one.at];
       if (!now) return `${one.call} does not run`;
-      const isRight = isSame(now, one.before) ? mayStay(one) : gives(now, one.wanted) || isOpen(one, now);
-      return isRight ? [] : said(one.call, now);
+      // Beside an example that says what is wrong, one that only gives its value shows what is right.
+      const mustStay = one.isReproduced && mayStay(one) && this.all.some(({ wanted }) => wanted.length > 0);
+      const mayChange = !mustStay && (gives(now, one.wanted) || isOpen(one, now));
+      const isRight = isSame(now, one.before) ? mayStay(one) : mayChange;
+      return isRight ? [] : `${said(one.call, now)}, which is wrong`;
     });
     if (faults.length || this.all.some(({ at, before }) => !isSame(after[at], before))) return faults;
     return this.all.flatMap(({ call, before }) => (before ? said(call, before) : []));
   }
+}
+
+function isUsable({ call, before, wanted, isReproduced }: Expectation, newNames: string[]): boolean {
+  if (isReproduced) return true;
+  const added = newNames.filter((name) => call.includes(`${name}(`));
+  if (!before) return added.length > 0;
+  // With both a wrong value and a right one, and neither its own, the request speaks of something else than its result.
+  if (!before.isError) return new Set(wanted).size < 2;
+  const [kind = '', message = ''] = before.forms;
+  if (added.some((name) => message.includes(name))) return true;
+  // Any other error may be the example's own, as when it uses a variable.
+  return !/^(Name|Reference|Syntax)Error$/.test(kind) && isTelling(call, wanted, before);
 }
 
 /** The request says what it gives, and nothing else; or nothing at all. */

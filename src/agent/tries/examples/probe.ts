@@ -35,7 +35,7 @@ export function probeFor(calls: string[], file: string, folder: ProjectFolder): 
 }
 
 /** A call that printed nothing did not compile, or never ended. */
-export function valuesIn(output: string, count: number): (Value | undefined)[] {
+export function resultsIn(output: string, count: number): (Value | undefined)[] {
   const printed = new Map([...output.matchAll(PRINTED)].map(([, at, json = '']) => [Number(at), json]));
   return Array.from({ length: count }, (_, at) => {
     try {

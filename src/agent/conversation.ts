@@ -16,6 +16,8 @@ import { warmUp } from './context/warm-up.ts';
 import type { EventLog } from './event-log.ts';
 import type { AgentEvent, Answer, Emit, NoticeLevel, ResultEvent } from './events.ts';
 import { Planner, type Plans } from './plan/planner.ts';
+import { firstExchanges } from './run/aim.ts';
+import { entriesOf } from './run/ask.ts';
 import { runTurn } from './run/loop.ts';
 import { Run } from './run/run.ts';
 import { isDriven } from './run/stages/drive.ts';
@@ -28,6 +30,7 @@ import { INTERRUPTED } from './tools/call-runner.ts';
 import { runUserCommand } from './tools/run/user-command.ts';
 import type { Workplace } from './tools/tool.ts';
 import type { Toolbox } from './tools/toolbox.ts';
+import { tryPrefix } from './tries/prefix.ts';
 import type { FileEdit } from './written/change.ts';
 
 export interface ConversationOptions extends MessageOptions {
@@ -189,7 +192,10 @@ export class Conversation {
     const { window } = this.run;
     this.warming?.abort();
     this.warming = new AbortController();
-    await warmUp(window, this.warming.signal);
+    const { signal } = this.warming;
+    if (this.mayBeDriven)
+      await warmUp(this.run.fork(tryPrefix(this.prefix)).window, signal, entriesOf(firstExchanges()));
+    else await warmUp(window, signal);
     if (window === this.run.window) this.emit(contextEvent(window));
   }
 
@@ -209,6 +215,10 @@ export class Conversation {
   discard(): void {
     this.log.stopSaving();
     this.close();
+  }
+
+  private get mayBeDriven(): boolean {
+    return !this.gate.isPlanning && isDriven(this.run.window.model, this.workplace);
   }
 
   private updatePrefix(): void {
@@ -241,7 +251,7 @@ export class Conversation {
 
   private async compose(request: Request, signal: AbortSignal): Promise<Composed> {
     const { isPlanning } = this.gate;
-    const mayBeDriven = !isPlanning && (request.edits !== undefined || isDriven(this.run.window.model, this.workplace));
+    const mayBeDriven = this.mayBeDriven || request.edits !== undefined;
     const composed = await this.messages.compose(request, this.run, mayBeDriven, signal);
     const told = withUndoNews(composed.message, this.events, this.workplace.checkpoints);
     const message = { ...told, turn: randomId(8), plan: request.assignment?.plan };

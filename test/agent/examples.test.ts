@@ -9,6 +9,7 @@ test.each([
   ['Add scale(value, by=2), so that scale(3) is 6', [{ call: 'scale(3)', values: ['6'] }]],
   ['Call total() twice (see 2)', []],
   ['f(1, [2 gives 3', []],
+  ['clean("/home/me/photos", 3) leaves 2 files', []],
 ])('the examples in %s', (request, examples) => {
   expect(examplesIn(request)).toEqual(examples);
 });

@@ -68,7 +68,7 @@ describe('a failing test', () => {
       'calc.js': CALC.replace("const label = 'double';", 'const sign = 1;').replace('n + 2', 'sign * (n + 2)'),
     };
     const partly = block('function double(n) {\n  const sign = -1;\n  return sign * (n * 2);\n}');
-    for (const replies of [['No.', '`return sign * (n * 2)`'], [partly]]) {
+    for (const replies of [['No.', ...Array(2).fill('`return sign * (n * 2)`')], [partly]]) {
       const { send, box } = agentOn(files, SMALL);
       await send('Fix double', replies);
       expect(box.read('calc.js')).toBe(files['calc.js'].replace('n + 2', 'n * 2'));
@@ -96,6 +96,13 @@ describe('new behaviour', () => {
     const { send } = agentOn(GREEN, SMALL);
     const { line } = await send('Tidy double() up', [doubleAs('n + n')]);
     expect(line).toBe('Changed calc.js · `npm test` passed (2 tests), but no test shows the change');
+  });
+
+  test('goes on from the request before, when it names nothing', async () => {
+    const agent = agentOn(GREEN, SMALL);
+    await agent.send('Tidy double() up', [doubleAs('n + n')]);
+    await agent.send('No, the other way', [doubleAs('2 * n')]);
+    expect(asked(agent, 1)).toMatch(/n \+ n.*Tidy double\(\) up.*the other way/s);
   });
 
   test('may be a test, which has to pass', async () => {

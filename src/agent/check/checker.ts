@@ -17,9 +17,11 @@ import type { Tool } from '../tools/tool.ts';
 export interface Wanted extends Omit<CheckCommand, 'kind'> {
   kind: CheckCommand['kind'] | 'examples';
   line?: string;
+  /** The examples, for the user to see. */
+  runs?: string[];
 }
 
-export interface Cleared extends Pick<Wanted, 'kind' | 'folder' | 'line'> {
+export interface Cleared extends Pick<Wanted, 'kind' | 'folder' | 'line' | 'runs'> {
   words: string[];
   /** As the user is shown it. */
   command: string;
@@ -129,7 +131,7 @@ export class Checker {
   }
 
   /** In the first spelling that the rules allow. A rule against any spelling holds for all. */
-  private async judge({ kind, folder, line, spellings }: Wanted): Promise<Judged> {
+  private async judge({ kind, folder, line, runs, spellings }: Wanted): Promise<Judged> {
     const judged: Judged[] = [];
     for (const words of line ? [[]] : spellings) {
       const command = line ?? (folder === '.' ? quoted(words) : `${quoted(['cd', folder])} && ${quoted(words)}`);
@@ -139,7 +141,7 @@ export class Checker {
         {},
         base.name,
       );
-      judged.push({ check: { kind, folder, line, words, command, isSandboxed: verdict.isSandboxed }, verdict });
+      judged.push({ check: { kind, folder, line, runs, words, command, isSandboxed: verdict.isSandboxed }, verdict });
     }
     const having = (wanted: Verdict['kind']) => judged.find(({ verdict }) => verdict.kind === wanted);
     return having('deny') ?? having('allow') ?? (judged[0] as Judged);
@@ -156,7 +158,10 @@ export class Checker {
     const preview = {
       title: `Check this turn's changes${open[0]?.check.isSandboxed ? ', in the sandbox' : ''}`,
       text: open.map(({ check }) => check.command).join('; '),
-      details: ['This runs code that the model writes, as often as the turn needs.'],
+      details: [
+        'This runs code that the model writes, as often as the turn needs.',
+        ...open.flatMap(({ check }) => check.runs ?? []).map((call) => `It also runs your example: ${call}`),
+      ],
     };
     return this.run.runner.askAhead(preview, questions, this.signal);
   }

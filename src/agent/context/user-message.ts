@@ -138,6 +138,7 @@ export class UserMessages {
     const documents = attached.filter(({ isChosen, place }) => isChosen && !place).map((one) => one.text);
     const task: Task = {
       text: skills.sent ?? text,
+      typed: given.typed,
       background: [...leading.slice(0, 2), ...skills.kept, ...skills.texts, ...documents].filter(Boolean).join('\n\n'),
       chosen: attached.flatMap(({ place }) => place ?? []),
       openFile: editor?.name,

@@ -6,6 +6,13 @@ import type { Run } from './run.ts';
 /** The kinds of change. */
 export type Aim = 'edit' | 'add' | 'rename' | 'test';
 
+interface Sorting<Word> {
+  heading: string;
+  question: string;
+  words: readonly Word[];
+  examples: readonly Exchange[];
+}
+
 const MAX_REQUEST = 800;
 const QUOTED_LENGTH = 200;
 
@@ -80,20 +87,22 @@ export function isPutAsQuestion(request: string): boolean {
   return /[?？؟]\s*$/.test(request);
 }
 
-function sort<Word extends string>(
-  request: string,
-  {
-    heading,
-    question,
-    words,
-    examples,
-  }: { heading: string; question: string; words: readonly Word[]; examples: readonly Exchange[] },
-  fork: Run,
-  signal: AbortSignal,
-): Promise<Word | undefined> {
-  const put = (message: string) => `Message: ${message}\n${question}`;
-  const earlier = examples.map(
-    ([message, word], at): Exchange => [at ? put(message) : `${heading}\n\n${put(message)}`, word],
-  );
-  return choose(fork, put(clip(request, MAX_REQUEST)), words, signal, earlier);
+/** The start of the first request of a driven turn, which a server can read ahead. */
+export function firstExchanges(): Exchange[] {
+  return exchangesOf(KINDS);
+}
+
+function sort<Word extends string>(request: string, sorting: Sorting<Word>, fork: Run, signal: AbortSignal) {
+  return choose(fork, put(clip(request, MAX_REQUEST), sorting), sorting.words, signal, exchangesOf(sorting));
+}
+
+function exchangesOf(sorting: Sorting<string>): Exchange[] {
+  return sorting.examples.map(([message, word], at) => [
+    (at ? '' : `${sorting.heading}\n\n`) + put(message, sorting),
+    word,
+  ]);
+}
+
+function put(message: string, { question }: Sorting<string>): string {
+  return `Message: ${message}\n${question}`;
 }

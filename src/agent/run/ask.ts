@@ -104,11 +104,14 @@ function withQuestion({ history }: ContextWindow, question: string, earlier: Exc
     return { role: 'tool', content: at ? 'Not run yet.' : question, callId: id, name };
   });
   if (results.length) return [...history.entries, ...results];
-  const said = earlier.flatMap(([asked, answer]): Entry[] => [
-    { role: 'user', content: asked },
+  return [...history.entries, ...entriesOf(earlier), { role: 'user', content: question }];
+}
+
+export function entriesOf(exchanges: Exchange[]): Entry[] {
+  return exchanges.flatMap(([question, answer]): Entry[] => [
+    { role: 'user', content: question },
     { role: 'assistant', content: answer, calls: [] },
   ]);
-  return [...history.entries, ...said, { role: 'user', content: question }];
 }
 
 function sampled(model: Model, { temperature, maxTokens }: AskOptions): Model {

@@ -17,6 +17,8 @@ import type { Run } from './run.ts';
 export interface Task {
   /** The user's words. */
   text: string;
+  /** The part of them that was not piped in. */
+  typed?: string;
   /** What a model needs beside them and the code: facts, skills, attached documents. */
   background?: string;
   /** The files and lines that the user attached or selected, and then the file in the editor. */

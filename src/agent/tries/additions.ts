@@ -56,7 +56,9 @@ export async function newFunction(
   const context = code.length
     ? `${file.file}${owner ? `, in ${owner.name}` : ''} has:\n${fenced(file.file, code)}\n\n`
     : '';
-  const wanted = `only the new ${owner ? 'method' : 'function'}${name ? ` \`${name}\`` : ''}`;
+  // A request gives a method's signature without its receiver, and a small model copies that.
+  const receiver = owner && /\(\s*self\b/.test(anchor.signature) ? '(self, ...)' : '';
+  const wanted = `only the new ${owner ? 'method' : 'function'}${name ? ` \`${name}${receiver}\`` : ''}`;
   const like = ranked.find(({ node }) => !node.name.startsWith('_'))?.node.name;
   const exported = name && like && !owner ? exportOf(name, like, file.file, request, named) : undefined;
   const question = {

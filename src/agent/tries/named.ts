@@ -20,6 +20,8 @@ export interface Named {
 export const SURELY_NAMED = 0.5;
 
 const PATH = /[\w./\\-]*\w\.[A-Za-z]\w{0,9}\b(?![(.]\w|\()/g;
+/** Other dotted words are more often members, such as `os.path`. */
+const OTHER_FILE = /\/|\.(md|txt|rst|ya?ml|toml|ini|cfg|html|css|sh|sql|json)$/;
 const WORD = /[A-Za-z_$][\w$]*/g;
 const MAX_TEXT = 4000;
 const MAX_WORDS = 120;
@@ -65,7 +67,7 @@ async function pathsIn(text: string, { folder, index }: Workplace) {
     const name = written.replaceAll('\\', '/').replace(/^\.\//, '');
     const elsewhere = index.isWanted ? await index.ask('filesNamed', [name]) : [];
     const file = existingFile(name, folder)?.name ?? narrowed(elsewhere, [(one) => !isPeripheral(one)])[0];
-    const isNew = !file && (languageName(name) || name.includes('/')) && folder.locate(name);
+    const isNew = !file && (languageName(name) || OTHER_FILE.test(name)) && folder.locate(name);
     if (file) found.files.push(file);
     else if (isNew) found.newFiles.push(isNew.name);
     if (file || isNew) found.rest = found.rest.replaceAll(written, ' ');

@@ -46,7 +46,7 @@ export function questionsAbout({ node, weight }: Suspect, brief: Brief, folder: 
   const excerpt = excerptOf(node, folder);
   const { lines } = excerpt;
   if (lines.length === 0) return [];
-  const wanted = `the corrected ${node.kind === 'function' ? 'function' : 'code'}`;
+  const wanted = `the corrected ${node.kind === 'function' ? `function \`${node.name}\`` : 'code'}`;
   const worth = worthOfLines(excerpt, brief);
   const highest = Math.max(...worth);
   const suspects = lines.flatMap(({ number, text }, at): SuspectLine[] => {

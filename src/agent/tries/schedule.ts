@@ -25,7 +25,7 @@ interface Entry {
 }
 
 const FADING: Record<Yield, number> = { nearer: 0.95, wrong: 0.75, nothing: 0.68 };
-const TOKENS = { spare: 80, line: 16, reason: 100, oneLine: 55 };
+const TOKENS = { spare: 80, line: 16, reason: 100, oneLine: 45 };
 /** A line costs a fraction of a function to write, so several are asked for while their code is in the cache. */
 const LINES_IN_A_ROW = 2;
 
@@ -82,12 +82,6 @@ function forOneLine({ question, lines }: Entry): Asking {
   const [line, asked] = [...lines].reduce((best, one) => (promise(one) > promise(best) ? one : best));
   lines.set(line, asked + 1);
   const text = `${question.matter}\n\nThe fault is in this line: \`${line.text}\`\nWrite that line differently, so that it is right. Give only that line, in backticks.`;
-  return {
-    question,
-    text,
-    line,
-    temperature: 1,
-    maxTokens: TOKENS.oneLine + Math.ceil(line.text.length / 3),
-    note() {},
-  };
+  const maxTokens = TOKENS.oneLine + Math.ceil(line.text.length / 3);
+  return { question, text, line, temperature: 1, maxTokens, note() {} };
 }

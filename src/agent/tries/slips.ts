@@ -7,7 +7,7 @@ import type { Question } from './questions.ts';
 import type { Try } from './try.ts';
 
 /** They get this much of the time that the model has taken. A quick model makes better use of it. */
-const SHARE = 0.7;
+const SHARE = 0.9;
 const SLOW_MODEL_MS = 3000;
 const MAX_SLIPS = 300;
 
@@ -27,7 +27,7 @@ export class Slips {
       nearMisses(line.text, line.above).map(({ text, likelihood }) => ({
         line,
         text,
-        weight: line.weight * likelihood,
+        weight: line.weight ** 2 * likelihood,
       })),
     );
     this.waiting = slips.sort((a, b) => b.weight - a.weight).slice(0, MAX_SLIPS);

@@ -38,6 +38,7 @@ interface Clues {
 
 const MAX_REQUEST = 4000;
 const MAX_FAILURE_LINES = 4;
+const MAX_EARLIER = 300;
 const LIKELY_SUSPECTS = 3;
 
 export async function survey(turn: Turn, fork: Run, asked: Aim): Promise<Survey> {
@@ -46,6 +47,7 @@ export async function survey(turn: Turn, fork: Run, asked: Aim): Promise<Survey>
   run.emit({ type: 'progress', text: 'finding the code' });
   await unlessAborted(signal, workplace.index.sync());
   const named = await namedIn(task.text, workplace);
+  const earlier = await earlierRequest(named, turn);
   const aim = settled(asked, named, task);
   const guesses = await suspectsOf(task, named, { failures: [], spectrum: new Map() }, workplace);
   const bench = new Bench(turn, aim === 'test');
@@ -56,11 +58,20 @@ export async function survey(turn: Turn, fork: Run, asked: Aim): Promise<Survey>
     turn.checker.excuse = messageOf(error).replace(/\.$/, '');
   }
   const suspects = await suspectsOf(task, named, { failures: bench.owed, spectrum: bench.spectrum }, workplace);
-  const questions = await questionsFor(bench, { aim, named, suspects }, turn);
+  const questions = await questionsFor(bench, { aim, named, suspects }, earlier, turn);
   const files = [...new Set(questions.flatMap(({ places }) => places.map(({ file }) => file)))];
   const isCurrent = () => files.every((file) => readText(file, workplace.folder) === texts.get(file));
   const texts = new Map(files.map((file) => [file, readText(file, workplace.folder)]));
   return { bench, questions: await readable(questions, run), paths: [...named.files, ...named.newFiles], isCurrent };
+}
+
+/** A request that names nothing may go on from the one before, whose names then count as hints. */
+async function earlierRequest(named: Named, { run }: Turn): Promise<string | undefined> {
+  const previous = run.history.entries.flatMap(({ typed }) => typed ?? []).at(-2);
+  if (!previous || named.files.length || named.symbols.some(({ weight }) => weight >= SURELY_NAMED)) return undefined;
+  const { symbols } = await namedIn(previous, run.workplace);
+  named.symbols.push(...symbols.map(({ node, weight }) => ({ node, weight: weight * SURELY_NAMED * 0.9 })));
+  return `My request before this one was: ${clip(previous, MAX_EARLIER)}`;
 }
 
 /** What the request names is surer than a small model's word. */
@@ -77,6 +88,12 @@ function newFunctionIn(request: string, { newNames }: Named): string | undefined
   return newNames.find((name) => request.includes(`${name}(`));
 }
 
+/** Only the project's own code is run, and not a library's call that the request mentions. */
+function isOwn(call: string, { symbols }: Named): boolean {
+  const [, head = '', dot] = /^(?:new )?([\w$]+)(\.?)/.exec(call) ?? [];
+  return !dot || symbols.some(({ node }) => node.name === head || call.startsWith(`${head}.${node.name}`));
+}
+
 async function setUp(bench: Bench, { aim, named, suspects }: Clues, turn: Turn, fork: Run): Promise<void> {
   const { run, task, checker, ledger } = turn;
   const { workplace } = run;
@@ -84,7 +101,7 @@ async function setUp(bench: Bench, { aim, named, suspects }: Clues, turn: Turn, 
   const likely = suspects.slice(0, LIKELY_SUSPECTS).map(({ node }) => node);
   const isAimed = sure.length + named.files.length + named.newFiles.length + (task.chosen?.length ?? 0) > 0;
   const aimedAt = [...named.files, ...named.newFiles, ...likely.map(({ file }) => file)];
-  const examples = aim === 'test' ? [] : examplesIn(task.text);
+  const examples = aim === 'test' ? [] : examplesIn(task.typed ?? task.text).filter(({ call }) => isOwn(call, named));
   const calls = examples.map(({ call }) => call);
   const home = [...sure.filter(({ name }) => calls[0]?.includes(name)).map(({ file }) => file), ...aimedAt].find(
     (file) => languageName(file) && !isTest(file),
@@ -107,9 +124,14 @@ async function setUp(bench: Bench, { aim, named, suspects }: Clues, turn: Turn, 
   if (probe && check) await bench.addExamples(examples, probe, check, aim === 'add' ? named.newNames : []);
 }
 
-async function questionsFor(bench: Bench, { aim, named, suspects }: Clues, { run, task }: Turn): Promise<Question[]> {
+async function questionsFor(
+  bench: Bench,
+  { aim, named, suspects }: Clues,
+  earlier: string | undefined,
+  { run, task }: Turn,
+): Promise<Question[]> {
   const { workplace } = run;
-  const request = [task.background, clip(task.text, MAX_REQUEST)].filter(Boolean).join('\n\n');
+  const request = [task.background, earlier, clip(task.text, MAX_REQUEST)].filter(Boolean).join('\n\n');
   if (aim === 'test') return newTest(request, named, suspects, workplace);
   const [file] = named.newFiles;
   if (file && bench.owed.length === 0) return newFile(file, request, suspects, workplace);

@@ -15,6 +15,8 @@ const CONSTANT = /^(true|false|none|null|nil|undefined|nan|inf|infinity)$/i;
 /** A name that stands alone as an argument is a parameter, so the call is a signature. */
 const BARE_ARGUMENT = /[(,]\s*(?:\*|\.\.\.|([A-Za-z_]\w*)\s*(?:[,)]|:\s*[a-z]+\s*[,)=]| [\w[*]))/g;
 const BARE_VALUE = /(?<![A-Za-z\d_.])(-?\d(?:[\w.:+-]*\w)?%?|[A-Za-z]+)(?![A-Za-z\d_])/g;
+/** A call with such a path could reach the user's own files, outside the copy. */
+const REAL_PATH = /["'](~|\/\w|\/["']|\.\.|[A-Za-z]:[\\/])/;
 const ERROR_NAME = /^[A-Z]\w*(Error|Exception)$/;
 
 export function examplesIn(request: string): Example[] {
@@ -24,7 +26,9 @@ export function examplesIn(request: string): Example[] {
     const end = start >= (spans.at(-1)?.[1] ?? 0) ? endOfChain(masked, start) : undefined;
     if (end && end - start <= MAX_CALL) spans.push([start, end]);
   }
-  const calls = spans.filter(([start, end]) => isRunnable(masked.slice(start, end)));
+  const calls = spans.filter(
+    ([start, end]) => isRunnable(masked.slice(start, end)) && !REAL_PATH.test(request.slice(start, end)),
+  );
   return calls.slice(0, MAX_EXAMPLES).map(([start, end], at) => {
     const next = calls[at + 1]?.[0] ?? request.length;
     return { call: request.slice(start, end), values: valuesIn(request.slice(end, next)) };

@@ -29,6 +29,11 @@ const GO_PACKAGES = ['time', 'strings', 'errors', 'math', 'math/big', 'bytes', '
 
 /** Undefined for a language in which oaw cannot run them. `file` holds what the calls name. */
 export function probeFor(calls: string[], file: string, folder: ProjectFolder): Probe | undefined {
+  const probe = sourceFor(calls, file, folder);
+  return probe && { ...probe, command: { ...probe.command, runs: calls } };
+}
+
+function sourceFor(calls: string[], file: string, folder: ProjectFolder): Probe | undefined {
   if (/\.py$/.test(file)) return python(calls, file, folder);
   if (/\.[cm]?js$/.test(file)) return script(calls, file);
   return /\.go$/.test(file) ? go(calls, file, folder) : undefined;

@@ -208,6 +208,7 @@ export class Conversation {
   close(): void {
     this.interrupt();
     this.warming?.abort();
+    if (!this.busy) this.run.trial.discard();
     this.log.save();
   }
 

@@ -1,5 +1,5 @@
 // How oaw drives a model that cannot use tools.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { block, CALC, doubleAs, FIXED, GREEN, RED, testOf } from '../support/calculator.js';
 import { call } from '../support/model-server.js';
 import { agentOn, wantsEdit } from '../support/turn.js';
@@ -25,6 +25,15 @@ describe('a failing test', () => {
     ]);
     expect(JSON.stringify(agent.run.history.entries)).not.toContain('n + 3');
     expect(await agent.workplace.checkpoints.list()).toHaveLength(1);
+  });
+
+  test.each([
+    ['CRLF and a byte-order mark', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`],
+    ['tabs, and no last line ending', (text) => text.replaceAll('  ', '\t').trimEnd()],
+  ])('is mended in a file with %s', async (_, saved) => {
+    const { send, box } = agentOn({ ...RED, 'calc.js': saved(CALC) }, SMALL);
+    await send('Fix double', [doubleAs('n * 2')]);
+    expect(box.read('calc.js')).toBe(saved(FIXED));
   });
 
   test('is mended without the hunks that it does not need', async () => {
@@ -75,6 +84,40 @@ describe('a failing test', () => {
     }
   });
 
+  test('is mended apart from the faults of other files', async () => {
+    const other = {
+      'twice.js': 'exports.double2 = (n) => n + 1;\n',
+      'test/twice.test.js': testOf('double2', 'double2(5)', 10).replace('calc.js', 'twice.js'),
+    };
+    const { send } = agentOn({ ...RED, ...other }, SMALL);
+    expect((await send('Fix `double` in calc.js', [doubleAs('n * 2')])).line).toContain('1 test already fails');
+  });
+
+  test('is not rewritten when the model takes the request for one to write a test', async () => {
+    const { send, box, script } = agentOn(RED, few(1));
+    script.answer = sorting('cover');
+    await send('Make test/double.test.js pass', [block(testOf('double', 'double(5)', 7))]);
+    expect(box.git('status', '--porcelain')).toBe('');
+  });
+
+  test('is mended by a near miss while a slow model gets nowhere', async () => {
+    const { send, box } = agentOn(RED, SMALL);
+    const now = performance.now.bind(performance);
+    const slowly = () => {
+      vi.spyOn(performance, 'now').mockImplementation(() => now() + 30_000);
+      return doubleAs('n + 2');
+    };
+    onTestFinished(() => vi.restoreAllMocks());
+    expect((await send('Fix double', [slowly])).text).toContain('oaw found this');
+    expect(box.read('calc.js')).toBe(FIXED);
+  });
+
+  test('is not mended by a try that the linter refuses', async () => {
+    const { send, box } = agentOn(RED, { ...SMALL, settings: { check: { lint: '! grep -q "n + n" calc.js' } } });
+    await send('Fix double', [doubleAs('n + n'), doubleAs('n * 2')]);
+    expect(box.read('calc.js')).toBe(FIXED);
+  });
+
   test('of another function is neither chased nor blamed', async () => {
     const agent = agentOn(RED, SMALL);
     agent.script.answer = (question) => (question.includes('tests or feature') ? 'feature' : 'edit');
@@ -100,6 +143,7 @@ describe('new behaviour', () => {
 
   test('goes on from the request before, when it names nothing', async () => {
     const agent = agentOn(GREEN, SMALL);
+    agent.script.answer = (question) => (question.includes('tests or feature') ? 'feature' : 'edit');
     await agent.send('Tidy double() up', [doubleAs('n + n')]);
     await agent.send('No, the other way', [doubleAs('2 * n')]);
     expect(asked(agent, 1)).toMatch(/n \+ n.*Tidy double\(\) up.*the other way/s);
@@ -151,6 +195,25 @@ describe('the user', () => {
     await agent.send('Fix double', [doubleAs('n * 2')]);
     expect(agent.box.read('calc.js')).toBe(FIXED.replace('n / 2', 'n / 3'));
     expect(agent.of('approval').map(({ note }) => note)).toEqual(['`npm test` passed (2 tests)', undefined]);
+  });
+
+  test('who saves another file in the middle of a try has the change checked again', async () => {
+    const { send, box } = agentOn(RED, SMALL);
+    const saving = () => {
+      box.write('test/double.test.js', testOf('double', 'double(5)', 11));
+      return doubleAs('n * 2');
+    };
+    expect(await send('Fix double', [saving])).toMatchObject({ status: 'stopped', check: 'failed' });
+  });
+
+  test('who says only that tests fail, and lets none run, gets no guess', async () => {
+    const { send, box } = agentOn(RED, { ...SMALL, allow: [] });
+    const { status, line } = await send('The tests fail.', ['Hm.', 'Hm.']);
+    expect([status, line, box.read('calc.js')]).toEqual([
+      'stopped',
+      'No file changed · `npm test` needs --allow run_tests',
+      CALC,
+    ]);
   });
 
   test('who forbids reading has no code sent', async () => {

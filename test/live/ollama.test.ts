@@ -1,7 +1,9 @@
 // Runs against a real Ollama and model. What a small model says varies, so these check the protocol, not the words.
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { RED } from '../support/calculator.js';
 import { LIBRARY } from '../support/library.js';
 import { MODEL, ModelServer } from '../support/model-server.js';
 import { CACHE, startRealOllama, WINDOW } from '../support/real-ollama.js';
@@ -22,7 +24,11 @@ async function connect(provider, files = {}) {
   box.write(path.join(box.data, 'prompts/plain.md'), 'You are a helpful assistant. Answer in words.');
   box.write(
     path.join(box.data, 'settings.json'),
-    JSON.stringify({ autoContext: 0, models: { [ollama.model]: { contextWindow: WINDOW, temperature: 0 } } }),
+    JSON.stringify({
+      autoContext: 0,
+      drive: 'never',
+      models: { [ollama.model]: { contextWindow: WINDOW, temperature: 0 } },
+    }),
   );
   return { proxy, box };
 }
@@ -109,6 +115,15 @@ test('a real embedding model finds code by its meaning, and leaves the chat mode
   expect((await box.json('search', 'deliver correspondence'))[0].symbol).toBe('notify');
   const { models } = await (await fetch(`${ollama.url}/api/ps`)).json();
   expect(models.map(({ name }) => name)).toContain(ollama.model);
+});
+
+test('the server tells that its model is small, so a change is driven and its last line is the truth', async () => {
+  const { proxy, box } = await connect('ollama', RED);
+  await box.run(['config', 'set', 'drive', 'auto']);
+  const run = await box.turn('Fix double in calc.js', '--permission-mode', 'acceptEdits', '--allow', 'run_tests');
+  expect(proxy.exchanges[0].body.tools).toBeUndefined();
+  const passes = spawnSync('npm', ['test'], { cwd: box.project }).status === 0;
+  expect(run.events.at(-1).check === 'passed').toBe(passes);
 });
 
 test('doctor and models detect the model', async () => {

@@ -7,6 +7,7 @@ import { repositoryOf } from '../../services/git/repository.ts';
 import { quoted } from '../../services/text/quoting.ts';
 import { stripControls } from '../../services/text/safe-text.ts';
 import type { Verdict } from '../approvals/gate.ts';
+import type { Evidence } from '../run/ledger.ts';
 import type { Run } from '../run/run.ts';
 import { Recorder } from '../tools/recorder.ts';
 import { CHECK_TOOLS } from '../tools/run/checks.ts';
@@ -62,6 +63,10 @@ export class Checker {
     private readonly signal: AbortSignal,
   ) {}
 
+  get notChecked(): Evidence {
+    return { check: 'none', text: `not checked${this.excuse ? `: ${this.excuse}` : ''}` };
+  }
+
   /** Those that may run. The user is asked once in a turn. */
   async clear(wanted: Wanted[]): Promise<Cleared[]> {
     const judged: Judged[] = [];
@@ -85,6 +90,8 @@ export class Checker {
   }
 
   inCopy(check: Cleared, limits: Limits = {}): Promise<CheckRun> {
+    // With no copy, the command would run on the user's own files.
+    if (!this.run.trial.root) throw new Error('The project has not been copied.');
     return this.execute(check, this.run.trial.root, limits);
   }
 

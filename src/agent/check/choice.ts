@@ -10,13 +10,18 @@ const SMALL_SUITE = 25;
 const MAX_NEAR_TESTS = 10;
 const INDEX_PATIENCE_MS = 10_000;
 
-/** The tests come first. With no files, they are the whole suite. */
-export async function checksFor(files: string[], workplace: Workplace): Promise<Wanted[]> {
-  const { checks, folder } = workplace;
-  const code = files.filter((file) => !isDocument(file));
+/** With no files, the whole suite. */
+export async function testsFor(files: string[], workplace: Workplace): Promise<Wanted[]> {
+  const code = [...new Set(files)].filter((file) => !isDocument(file));
   if (files.length && code.length === 0) return [];
-  const tests = chosen('tests', checks.tests) ?? testCommands(folder.root, code, await nearestTests(code, workplace));
-  return [...tests, ...(chosen('lint', checks.lint) ?? staticCommands(folder.root, code))];
+  const own = chosen('tests', workplace.checks.tests);
+  return own ?? testCommands(workplace.folder.root, code, await nearestTests(code, workplace));
+}
+
+/** The type checker and the linter. */
+export function staticChecksFor(files: string[], { checks, folder }: Workplace): Wanted[] {
+  const code = files.filter((file) => !isDocument(file));
+  return code.length ? (chosen('lint', checks.lint) ?? staticCommands(folder.root, code)) : [];
 }
 
 function chosen(kind: Wanted['kind'], line: string | undefined): Wanted[] | undefined {

@@ -2,9 +2,7 @@
 import type { Finding } from '../../services/checks/failures.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import { oneLine } from '../../services/text/wording.ts';
-import { speaksOfTests } from '../run/aim.ts';
 import { choose } from '../run/ask.ts';
-import type { Run } from '../run/run.ts';
 import type { Turn } from '../run/turn.ts';
 import { UNREAD } from './comparison.ts';
 import { leadsOf } from './reach.ts';
@@ -24,22 +22,8 @@ export async function owedByModel(failures: Finding[], subjects: CodeNode[], tur
   return answer === 'yes' && related.length === 0 ? failures : related;
 }
 
-/** For tries. A small model's word on a failure is worth less than the call graph's, so it is only asked what it read. */
-export async function owedByGraph(
-  failures: Finding[],
-  subjects: CodeNode[],
-  isAimed: boolean,
-  turn: Turn,
-  /** Absent for a request that shows its own fault. */
-  fork: Run | undefined,
-): Promise<Finding[]> {
-  if (failures.length === 0) return [];
-  const related = await relatedTo(subjects, failures, turn);
-  if (!fork || related.length === failures.length || (related.length && isAimed)) return related;
-  return (await speaksOfTests(turn.task.text, fork, turn.signal)) ? failures : related;
-}
-
-async function relatedTo(subjects: CodeNode[], failures: Finding[], { run, task }: Turn): Promise<Finding[]> {
+/** By the call graph, or because the request names the test. */
+export async function relatedTo(subjects: CodeNode[], failures: Finding[], { run, task }: Turn): Promise<Finding[]> {
   const related: Finding[] = [];
   for (const finding of failures.slice(0, MAX_TRACED)) {
     const leads = await leadsOf(finding, run.workplace).catch(() => new Map());

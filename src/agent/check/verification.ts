@@ -12,7 +12,7 @@ import type { Turn } from '../run/turn.ts';
 import { namedIn } from '../tries/named.ts';
 import { readText } from '../written/surroundings.ts';
 import type { CheckRun, Wanted } from './checker.ts';
-import { checksFor } from './choice.ts';
+import { staticChecksFor, testsFor } from './choice.ts';
 import {
   blindText,
   compare,
@@ -50,7 +50,8 @@ export class Verification {
   private async runChecks(): Promise<Verified> {
     const { run, checker, ledger } = this.turn;
     const originals = ledger.originals();
-    const wanted = await checksFor([...originals.keys()], run.workplace);
+    const files = [...originals.keys()];
+    const wanted = [...(await testsFor(files, run.workplace)), ...staticChecksFor(files, run.workplace)];
     const ranAlready = wanted.map((one) => this.passedByModel(one));
     const passes = ranAlready.flatMap((command) => (command ? `\`${command}\` passed` : []));
     let isTested = passes.length > 0;
@@ -64,11 +65,12 @@ export class Verification {
       const owed = check.kind === 'tests' ? await this.owed(old, originals) : [];
       const faults = [...fresh, ...owed];
       if (faults.length) {
+        const ids = check.kind === 'tests' ? faults.map(({ id }) => id) : undefined;
         const text = `${shortCommand(check)}: ${failing(faults, check, fresh.length ? 'now' : 'still')}`;
         return {
           check: 'failed',
           text,
-          faults: faults.map(({ id }) => id),
+          faults: ids,
           report: `I ran ${text}.\n${findingLines(faults)}`,
         };
       }
@@ -76,8 +78,7 @@ export class Verification {
       else passes.push(passText(now, old));
       isTested ||= check.kind === 'tests' && !isBlind(now, old);
     }
-    if (passes.length === 0)
-      return { check: 'none', text: `not checked${checker.excuse ? `: ${checker.excuse}` : ''}` };
+    if (passes.length === 0) return checker.notChecked;
     return { check: 'passed', text: [...passes, ...(isTested ? [] : ['no test was run'])].join(', ') };
   }
 

@@ -11,7 +11,7 @@ export interface Evidence {
   check: Check;
   /** Such as "`npm test` passed". */
   text: string;
-  /** The ids of the failures that the turn has to mend. */
+  /** The ids of the failing tests that the turn has to mend. */
   faults?: string[];
 }
 

@@ -22,7 +22,8 @@ export function summaryOf(turn: Turn): Promise<Summary | undefined> {
 
 async function summarise(turn: Turn): Promise<Summary> {
   const { files, evidence: { check, text } = { check: 'none', text: 'not checked' } as const } = turn.ledger;
-  if (files.length === 0) return { files, check, line: check === 'none' ? undefined : `No file changed · ${text}` };
+  const { excuse } = turn.checker;
+  if (files.length === 0) return { files, check, line: excuse && `No file changed · ${excuse}` };
   const more = files.length > MAX_NAMED ? ` and ${count(files.length - MAX_NAMED, 'more file')}` : '';
   const doubts = check === 'none' ? await syntaxDoubts(files, turn) : [];
   return {

@@ -99,12 +99,15 @@ async function trimmed(tried: Try, { bench }: Survey): Promise<Try> {
 async function deliver({ words, edits, result }: Try, number: number, turn: Turn): Promise<Outcome> {
   const { run, ledger } = turn;
   const { evidence } = result as { evidence: Evidence };
-  const call = editCall(edits, number > 1 ? `try ${number} · ${evidence.text}` : evidence.text);
-  const { ok, denied, output, note } = await turn.call(call);
+  // The checks ran on the project as it was, and took the turn's earlier changes as given.
+  const isStale = run.trial.root !== '' && (await run.trial.refresh(turn.signal));
+  const isWhole = ledger.changes === 0;
+  const passed = isStale ? undefined : `${number > 1 ? `try ${number} · ` : ''}${evidence.text}`;
+  const { ok, denied, output, note } = await turn.call(editCall(edits, passed));
   if (denied) return { status: 'denied', text: '' };
   if (!ok) return { status: 'stopped', text: '', reason: output };
   // Without the note, what landed is not what was checked, and the check stage runs again.
-  if (note) ledger.evidence = evidence;
+  if (note && isWhole) ledger.evidence = evidence;
   const text = words || output;
   run.emit({ type: 'text', text });
   return { status: 'done', text };

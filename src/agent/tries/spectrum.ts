@@ -13,7 +13,7 @@ export interface Trace {
 }
 
 const PLUGIN = 'oaw_trace';
-const STACK_AFTER_S = 4;
+export const STACK_AFTER_MS = 4000;
 const OUTPUT = '.oaw-trace.json';
 
 /** What has to be in the copy, and in the environment, for pytest to leave a trace in `folder`. */
@@ -21,7 +21,7 @@ export function tracing(folder: string) {
   const source = fs.readFileSync(assetPath('probes/pytest-trace.txt'));
   const plugins = [process.env.PYTEST_PLUGINS, PLUGIN].filter(Boolean).join(',');
   // This prints the stack of a test that does not end.
-  const options = `${process.env.PYTEST_ADDOPTS ?? ''} -o faulthandler_timeout=${STACK_AFTER_S}`;
+  const options = `${process.env.PYTEST_ADDOPTS ?? ''} -o faulthandler_timeout=${STACK_AFTER_MS / 1000}`;
   return {
     files: new Map([[joined(folder, `${PLUGIN}.py`), source]]),
     env: { PYTEST_PLUGINS: plugins, OAW_TRACE_FILE: OUTPUT, PYTEST_ADDOPTS: options },

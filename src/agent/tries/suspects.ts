@@ -58,8 +58,7 @@ export async function suspectsOf(task: Task, named: Named, symptoms: Symptoms, w
     add(await leadsIn(file, 1, Infinity, index), SIGNS.file);
   add(await constantLeads(best([...total.values()], 3), workplace), SIGNS.constant);
 
-  const isOpen = ({ node }: Suspect) =>
-    node.kind !== 'class' && (!isTest(node.file) || named.files.includes(node.file));
+  const isOpen = ({ node }: Suspect) => node.kind !== 'class' && !isTest(node.file);
   const candidates = best([...total.values()].filter(isOpen), MAX_WEIGHED);
   const said = [words, ...samples.map(({ message }) => message)].join(' ');
   const weighed = withSharedWords(candidates, said, folder).map(({ node, weight }) => {

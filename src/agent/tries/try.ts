@@ -7,7 +7,7 @@ import type { Workplace } from '../tools/tool.ts';
 import type { FileEdit, Place } from '../written/change.ts';
 import { readChange } from '../written/read-change.ts';
 import { surroundingsOf } from '../written/surroundings.ts';
-import type { Bench, Result } from './bench.ts';
+import { type Bench, type Result, rejection } from './bench.ts';
 import { withExports } from './exports.ts';
 import { editsOf, type Piece, piecesOf } from './hunks.ts';
 import { lineIn, withLine } from './lines.ts';
@@ -46,7 +46,7 @@ export async function makeTry(asking: Asking, { bench, paths }: Survey, turn: Tu
   const tried = await judged(edits, bench, turn);
   // Its last words lead up to the code, which the diff shows.
   const lead = said.text.slice(0, Math.max(0, said.text.indexOf('```'))).replace(/[^.!?。\n]*[:：]\s*$/, '');
-  if (!tried.result.passes && pieces.length > 1 && bench.canProve && !bench.mayChangeTests) {
+  if (!tried.result.passes && pieces.length > 1 && bench.canProve && !bench.isForTests) {
     const deadline = performance.now() + writingMs * PARTS_SHARE;
     for (const [at, piece] of pieces.entries()) {
       if (at > 1 && performance.now() > deadline) break;
@@ -58,7 +58,7 @@ export async function makeTry(asking: Asking, { bench, paths }: Survey, turn: Tu
 }
 
 async function judged(edits: FileEdit[], bench: Bench, turn: Turn): Promise<Omit<Try, 'words'>> {
-  const nothing = (line: string) => ({ edits: [], result: { passes: false as const, line, report: '' } });
+  const nothing = (line: string) => ({ edits: [], result: rejection(line, '') });
   if (edits.length === 0) return nothing('it changed nothing');
   if (bench.hasSeen(edits)) return nothing('the same as an earlier try');
   try {

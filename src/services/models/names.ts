@@ -7,7 +7,7 @@ export function isSameModel(listed: string, name: string): boolean {
   return listed === name || listed === `${name}:latest`;
 }
 
-/** The size that a name or a label states, as in `qwen3:1.7b` or `494M`. In `8x7b` and `30b-a3b` the whole is meant. */
+/** The size that a name or a label states, as in `qwen3:1.7b` or `494M`. A mixture's `8x7b` or `a3b` is only a part. */
 export function parametersIn(label: string): number | undefined {
   const [, amount, unit = ''] = /(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])/i.exec(label) ?? [];
   // In a name, `1m` is the length of the window.

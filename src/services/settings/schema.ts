@@ -96,7 +96,7 @@ export const SETTINGS = {
     about: "Whether oaw drives a change, in tries; auto goes by the model's size and record",
   },
   'tries.max': { ...whole(1, 1000), fallback: 100, about: 'The most tries in one turn' },
-  'tries.seconds': { ...whole(1, 86_400), fallback: 100, about: 'Seconds after which no more tries are started' },
+  'tries.seconds': { ...whole(1, 86_400), fallback: 90, about: 'Seconds after which no more tries are started' },
   'check.tests': { ...text, about: 'The command that tests a change, or none; else it is detected' },
   'check.lint': { ...text, about: 'The command that checks its types and style, or none; else it is detected' },
   tools: { ...oneOf(['core', 'all']), fallback: 'core', about: 'Send the core tools and use_tool, or every schema' },

@@ -18,10 +18,15 @@ const LEFT_OUT = ['.git', '__pycache__'];
 const CACHE_MARK = 'CACHEDIR.TAG';
 const PAUSE_EVERY = 200;
 
+interface Stamps {
+  source: string;
+  copy: string;
+}
+
 export class Mirror {
-  /** What each entry of the copy was made from. */
-  private stamps = new Map<string, string>();
-  private seen = new Map<string, string>();
+  /** What each entry of the copy was made from, and how it was left. */
+  private stamps = new Map<string, Stamps>();
+  private seen = new Map<string, Stamps>();
   private bytes = { own: 0, ignored: 0 };
 
   constructor(
@@ -29,12 +34,14 @@ export class Mirror {
     private readonly copy: string,
   ) {}
 
-  /** Throws a `Failure` for a project that is too large. */
-  async update(signal: AbortSignal): Promise<void> {
+  /** True if the project has changed since the last time. Throws a `Failure` for one that is too large. */
+  async update(signal: AbortSignal): Promise<boolean> {
     this.seen = new Map();
     this.bytes = { own: 0, ignored: 0 };
     await this.copyFolder('', IgnoreRules.above(this.project.root), false, signal);
-    this.stamps = this.seen;
+    const { stamps, seen } = this;
+    this.stamps = seen;
+    return stamps.size !== seen.size || [...seen].some(([name, { source }]) => stamps.get(name)?.source !== source);
   }
 
   private async copyFolder(folder: string, above: IgnoreRules, isIgnored: boolean, signal: AbortSignal) {
@@ -94,12 +101,13 @@ export class Mirror {
       throw new Failure(`the project has over ${grouped(MAX_ENTRIES)} files, too many to copy`);
     const file = path.join(this.copy, name);
     let stats = fs.lstatSync(file, { throwIfNoEntry: false });
-    if (this.stamps.get(name) !== `${source} ${stampOf(stats)}`) {
+    const known = this.stamps.get(name);
+    if (known?.source !== source || known.copy !== stampOf(stats)) {
       if (stats) fs.rmSync(file, { recursive: true });
       unlessUnreadable(() => make(file));
       stats = fs.lstatSync(file, { throwIfNoEntry: false });
     }
-    this.seen.set(name, `${source} ${stampOf(stats)}`);
+    this.seen.set(name, { source, copy: stampOf(stats) });
   }
 
   /** Without what the project no longer has. */

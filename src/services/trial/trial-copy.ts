@@ -14,8 +14,11 @@ const NAME = /^oaw-trial-(\d+)-/;
 /** Python and Make tell versions apart by whole seconds. */
 const CLOCK_STEP_S = 1;
 
+const holders = new Set<string>();
+process.on('exit', () => holders.forEach(remove));
+
 export class TrialCopy {
-  private made?: { root: string; mirror: Mirror };
+  private made?: { holder: string; root: string; mirror: Mirror };
   /** The files that differ from the project's. */
   private changed = new Map<string, Buffer | undefined>();
   private clock = 0;
@@ -27,11 +30,11 @@ export class TrialCopy {
     return this.made?.root ?? '';
   }
 
-  /** Makes it the same as the project is now. Only what has changed is copied again. */
-  async refresh(signal: AbortSignal): Promise<void> {
+  /** Makes it the same as the project is now. Only what has changed is copied again. True if anything had. */
+  async refresh(signal: AbortSignal): Promise<boolean> {
     if (!this.made || !fs.existsSync(this.made.root)) this.made = this.create();
     this.show(new Map());
-    await this.made.mirror.update(signal);
+    return this.made.mirror.update(signal);
   }
 
   /** Gives these files other bytes, or with none takes them away. The rest become the project's again. */
@@ -61,7 +64,13 @@ export class TrialCopy {
     };
   }
 
+  discard(): void {
+    if (this.made && holders.delete(this.made.holder)) remove(this.made.holder);
+    this.made = undefined;
+  }
+
   private write(name: string, bytes: Buffer | undefined): void {
+    if (!this.made) return;
     const file = path.join(this.root, name);
     let folder = path.dirname(file);
     while (!fs.existsSync(folder)) folder = path.dirname(folder);
@@ -79,10 +88,10 @@ export class TrialCopy {
   private create() {
     removeAbandoned();
     const holder = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), `oaw-trial-${process.pid}-`)));
-    process.on('exit', () => remove(holder));
+    holders.add(holder);
     const root = placeIn(holder, this.project.root);
     this.changed = new Map();
-    return { root, mirror: new Mirror(this.project, root) };
+    return { holder, root, mirror: new Mirror(this.project, root) };
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Model } from '../../../services/models/types.ts';
+import { readFile } from '../../tools/read-file.ts';
 import type { Workplace } from '../../tools/tool.ts';
 import { tryPrefix } from '../../tries/prefix.ts';
 import type { Aim } from '../aim.ts';
@@ -19,16 +20,18 @@ export function isDriven(model: Model, { drive }: Workplace): boolean {
 export function drive(turn: Turn): Stage {
   const { run, task, ledger } = turn;
   const { workplace, window } = run;
-  const isPossible = workplace.drive.when !== 'never' && !task.needsFreeLoop && workplace.index.isWanted;
   let hasDriven = false;
 
+  /** What the model may not read is not read for it either. */
+  async function mayDrive(): Promise<boolean> {
+    if (hasDriven || workplace.drive.when === 'never' || task.needsFreeLoop || !workplace.index.isWanted) return false;
+    return (await run.gate.judge(readFile, { path: '.' }, readFile.name)).kind === 'allow';
+  }
+
   async function driven(aim: Aim, fork: Run): Promise<Outcome | undefined> {
-    const outcome =
-      aim === 'rename'
-        ? await (await import('../../tries/rename.ts')).driveRename(turn, fork)
-        : await (await import('../../tries/drive.ts')).driveChange(turn, fork, aim);
-    hasDriven ||= outcome !== undefined;
-    return outcome;
+    hasDriven = true;
+    if (aim === 'rename') return (await import('../../tries/rename.ts')).driveRename(turn, fork);
+    return (await import('../../tries/drive.ts')).driveChange(turn, fork, aim);
   }
 
   return {
@@ -36,20 +39,21 @@ export function drive(turn: Turn): Stage {
       if (!isDriven(window.model, workplace)) return undefined;
       const fork = run.fork(tryPrefix(window.prefix));
       run.emit({ type: 'phase', phase: 'reading' });
-      // A plan's step has commands to run, which only the free loop does.
-      const aim = isPossible && !task.assignment?.step.commands.length ? await turn.aim(fork) : undefined;
+      // A plan's step may have commands to run, which only the free loop does.
+      const aim = !task.assignment?.step.commands.length && (await mayDrive()) ? await turn.aim(fork) : undefined;
       const outcome = aim ? await driven(aim, fork) : undefined;
       if (!outcome) await task.supplement?.();
       return outcome;
     },
 
     async end(outcome) {
-      if (!isPossible || hasDriven || ledger.isDenied) return undefined;
-      if (outcome.status === 'done' && ledger.changes) workplace.drive.record.note(window.model.name, true);
-      // Tries can mend what a check finds, but cannot tell what else is left of a job that was begun.
-      const isMendable = ledger.evidence?.check === 'failed' || !ledger.hasDoneSomething;
-      if (!outcome.mayRetry || !isMendable) return undefined;
+      if (outcome.status === 'done' && ledger.changes && !hasDriven)
+        workplace.drive.record.note(window.model.name, true);
+      // Tries can mend a failing test, but cannot tell what else is left of a job that was begun.
+      const isMendable = ledger.evidence?.faults !== undefined || !ledger.hasDoneSomething;
+      if (!outcome.mayRetry || !isMendable || ledger.isDenied || !(await mayDrive())) return undefined;
       if (ledger.changes === 0 && !(await turn.wantsChange())) return undefined;
+
       const fork = run.fork(tryPrefix(window.prefix));
       const aim = ledger.changes ? 'edit' : ((await turn.aim(fork)) ?? 'edit');
       if (!ledger.changes) workplace.drive.record.note(window.model.name, false);

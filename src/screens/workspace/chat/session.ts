@@ -146,7 +146,8 @@ export class ChatSession {
     else if (isLasting(event) && event.type !== 'reply') this.progress = undefined;
     if (event.type === 'context') this.context = event;
     if (event.type === 'phase') this.phase = event.phase;
-    if (event.type === 'reply') this.tokensPerSecond = event.tokensPerSecond ?? this.tokensPerSecond;
+    if (event.type === 'reply' && event.aside !== 'question')
+      this.tokensPerSecond = event.tokensPerSecond ?? this.tokensPerSecond;
     this.listener.onChange(event);
   }
 }

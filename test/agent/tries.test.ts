@@ -141,6 +141,12 @@ describe('new behaviour', () => {
     expect(line).toBe('Changed calc.js · `npm test` passed (2 tests), but no test shows the change');
   });
 
+  test('that nothing shows is never a guess at a single line', async () => {
+    const { send, box } = agentOn(GREEN, few(3));
+    const { status } = await send('Tidy double() up', ['Hm.', '`const label = 1`', '`const label = 1`']);
+    expect([status, box.read('calc.js')]).toEqual(['stopped', FIXED]);
+  });
+
   test('goes on from the request before, when it names nothing', async () => {
     const agent = agentOn(GREEN, SMALL);
     agent.script.answer = (question) => (question.includes('tests or feature') ? 'feature' : 'edit');

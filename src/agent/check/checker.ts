@@ -13,6 +13,7 @@ import { Recorder } from '../tools/recorder.ts';
 import { CHECK_TOOLS } from '../tools/run/checks.ts';
 import { type Job, launch } from '../tools/run/runner.ts';
 import type { Tool } from '../tools/tool.ts';
+import { shortCommand } from './comparison.ts';
 
 /** A detected command; a line for the shell, from the settings; or the command that runs a request's examples. */
 export interface Wanted extends Omit<CheckCommand, 'kind'> {
@@ -54,7 +55,10 @@ const MAX_OUTPUT = 2_000_000;
 export class Checker {
   /** Why a check was not run. */
   excuse?: string;
+  /** For how long the user has been waited for. */
+  waitedMs = 0;
   private hasAsked = false;
+  private refusalReason?: string;
   /** The user's yes covers a command whichever files it is narrowed to. */
   private readonly approved = new Set<string>();
 
@@ -159,7 +163,7 @@ export class Checker {
     return verdict.kind === 'ask' && this.approved.has(keyOf(check)) && !verdict.trusts?.length;
   }
 
-  private ask(open: Judged[]): Promise<boolean> {
+  private async ask(open: Judged[]): Promise<boolean> {
     this.hasAsked = true;
     const questions = open.flatMap(({ verdict }) => (verdict.kind === 'ask' ? verdict : []));
     const preview = {
@@ -170,13 +174,18 @@ export class Checker {
         ...open.flatMap(({ check }) => check.runs ?? []).map((call) => `It also runs your example: ${call}`),
       ],
     };
-    return this.run.runner.askAhead(preview, questions, this.signal);
+    const started = performance.now();
+    const { isAllowed, reason } = await this.run.runner.askAhead(preview, questions, this.signal);
+    this.waitedMs = performance.now() - started;
+    this.refusalReason = reason;
+    return isAllowed;
   }
 
   private excuseFor({ check, verdict }: Judged): string {
     if (verdict.kind === 'deny') return verdict.why.replace(/\.$/, '');
-    if (this.run.isAttended) return `\`${check.command}\` was not allowed`;
-    return `\`${check.command}\` needs --allow ${check.kind === 'types' || check.kind === 'lint' ? 'run_linter' : 'run_tests'}`;
+    const reason = this.refusalReason ? ` (${this.refusalReason})` : '';
+    if (this.run.isAttended) return `${shortCommand(check)} was not allowed${reason}`;
+    return `${shortCommand(check)} needs --allow ${check.kind === 'types' || check.kind === 'lint' ? 'run_linter' : 'run_tests'}`;
   }
 }
 

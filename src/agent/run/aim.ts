@@ -72,8 +72,10 @@ export async function aimOf(request: string, fork: Run, signal: AbortSignal): Pr
   return kind === 'cover' ? 'test' : kind;
 }
 
-export async function speaksOfTests(request: string, fork: Run, signal: AbortSignal): Promise<boolean> {
-  return (await sort(request, SUBJECTS, fork, signal)) !== 'feature';
+/** Undefined when the model does not say. */
+export async function speaksOfTests(request: string, fork: Run, signal: AbortSignal): Promise<boolean | undefined> {
+  const subject = await sort(request, SUBJECTS, fork, signal);
+  return subject && subject === 'tests';
 }
 
 /** For a model that has just answered the request. Undefined when it does not say. */

@@ -49,21 +49,25 @@ export class CallRunner {
     return { type: 'tool_result', id, ...outcome };
   }
 
-  /** Asks once about some commands that oaw means to run by itself. True for a yes. */
-  async askAhead(preview: Preview, questions: Question[], signal: AbortSignal): Promise<boolean> {
-    if (!this.approvals) return false;
+  /** Asks once about some commands that oaw means to run by itself. */
+  async askAhead(
+    preview: Preview,
+    questions: Question[],
+    signal: AbortSignal,
+  ): Promise<{ isAllowed: boolean; reason?: string }> {
+    if (!this.approvals) return { isAllowed: false };
     const trusts = questions.flatMap((question) => question.trusts ?? []);
     const rules = questions.flatMap(({ always }) => always ?? []);
     const question: Question = { ...questions[0], kind: 'ask', always: undefined, trusts };
     const covered = [...new Set(rules.map(({ prefix, tool }) => prefix?.join(' ') ?? tool))].join(', ');
     if (covered) question.always = { tool: covered };
     const call = { id: randomId(9), name: 'check', args: { command: preview.text } };
-    const { answer } = await this.approvals.ask(call, preview, question, signal);
-    if (answer === 'no') return false;
+    const { answer, reason } = await this.approvals.ask(call, preview, question, signal);
+    if (answer === 'no') return { isAllowed: false, reason };
     for (const rule of answer === 'yes' ? [] : rules)
       this.gate.grant(rule, answer === 'project' ? 'project' : 'conversation');
     this.workplace.trust.add(trusts);
-    return true;
+    return { isAllowed: true };
   }
 
   private async judgeAndRun(call: Call, context: ToolContext): Promise<Outcome> {

@@ -13,6 +13,8 @@ export interface Clues {
   subjects: CodeNode[];
   /** It names some code, or the user has attached some. */
   isAimed: boolean;
+  /** It names nothing, and may go on from the request before. */
+  followsUp: boolean;
   /** The name of the function to add, if it gives one. */
   newFunction?: string;
   /** As the model is given it. */
@@ -37,7 +39,15 @@ export async function cluesIn({ run, task }: Turn, asked: Aim): Promise<Clues> {
   const namesFunction = subjects.some(({ kind }) => kind === 'function');
   const aim = settled(asked === 'add' && !called && namesFunction ? 'edit' : asked, named, task.text);
   const request = [task.background, earlier, clip(task.text, MAX_REQUEST)].filter(Boolean).join('\n\n');
-  return { aim, named, subjects, isAimed, newFunction: called ?? named.newNames[0], request };
+  return {
+    aim,
+    named,
+    subjects,
+    isAimed,
+    followsUp: previous !== undefined,
+    newFunction: called ?? named.newNames[0],
+    request,
+  };
 }
 
 /** What the request names is surer than a small model's word. */

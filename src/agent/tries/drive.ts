@@ -65,13 +65,15 @@ export async function driveChange(turn: Turn, fork: Run, aim: Aim): Promise<Outc
 
   let number = 0;
   let last = '';
-  const hasBudget = () => number < drive.tries && (number < FEWEST_TRIES || performance.now() < deadline);
+  const hasBudget = () =>
+    number < drive.tries && (number < FEWEST_TRIES || performance.now() - turn.checker.waitedMs < deadline);
   while (hasBudget() && search.found.questions.length > 0 && search.inVain < MOST_IN_VAIN) {
     run.emit({ type: 'progress', text: `try ${++number}${last}` });
     const tried = await search.next();
     // Once the user has saved, what was known may no longer hold.
     if (!isCurrent(tried.edits, folder) || !search.found.isCurrent()) search = await begin();
-    else if (tried.result.passes) return deliver(await trimmed(tried, search.found), number, turn);
+    else if (tried.result.passes)
+      return deliver(await trimmed(tried, search.found), tried.result.evidence, number, turn);
     else last = ` · ${tried.result.line}`;
   }
   return giveUp(search.nearest, number, turn);
@@ -96,9 +98,8 @@ async function trimmed(tried: Try, { bench }: Survey): Promise<Try> {
   return { ...tried, edits };
 }
 
-async function deliver({ words, edits, result }: Try, number: number, turn: Turn): Promise<Outcome> {
+async function deliver({ words, edits }: Try, evidence: Evidence, number: number, turn: Turn): Promise<Outcome> {
   const { run, ledger } = turn;
-  const { evidence } = result as { evidence: Evidence };
   // The checks ran on the project as it was, and took the turn's earlier changes as given.
   const isStale = run.trial.root !== '' && (await run.trial.refresh(turn.signal));
   const isWhole = ledger.changes === 0;

@@ -61,7 +61,7 @@ async function owedAmong(failures: Finding[], clues: Clues, likely: CodeNode[], 
   if (sure.length && (isAimed || sure.length === failures.length)) return sure;
   const guessed = await relatedTo(likely.slice(0, 1), failures, turn);
   if (!fork || guessed.length === failures.length) return guessed;
-  return (await speaksOfTests(turn.task.text, fork, turn.signal)) ? failures : guessed;
+  return (await speaksOfTests(turn.task.text, fork, turn.signal)) === false ? guessed : failures;
 }
 
 /** Only the project's own code is run, and not a library's call that the request mentions. */

@@ -28,6 +28,7 @@ export interface Survey {
 
 const MAX_FAILURE_LINES = 4;
 const LIKELY_SUSPECTS = 3;
+const LIKELY_SHARE = 0.55;
 
 export async function survey(turn: Turn, fork: Run, asked: Aim): Promise<Survey> {
   const { run, task, signal } = turn;
@@ -62,10 +63,10 @@ function isAboutFailingTest({ failures }: Bench, { aim, named }: Clues, request:
 }
 
 /** Failing tests are to be mended, but none has been seen to fail. Any change would be a guess. */
-async function isInTheDark(bench: Bench, { aim, isAimed }: Clues, { task, ledger, signal }: Turn, fork: Run) {
+async function isInTheDark(bench: Bench, clues: Clues, { task, ledger, signal }: Turn, fork: Run) {
   if (bench.owed.length) return false;
   if (ledger.evidence?.faults) return true;
-  return aim === 'edit' && !isAimed && (await speaksOfTests(task.text, fork, signal));
+  return clues.aim === 'edit' && !clues.isAimed && ((await speaksOfTests(task.text, fork, signal)) ?? !clues.followsUp);
 }
 
 async function questionsFor(bench: Bench, clues: Clues, { run, task }: Turn): Promise<Question[]> {
@@ -83,7 +84,11 @@ async function questionsFor(bench: Bench, clues: Clues, { run, task }: Turn): Pr
   const symptom = examples?.expectations.symptoms.join('\n') ?? (failure && (await failureText(failure, workplace)));
   const text = [request, symptom].filter(Boolean).join('\n\n');
   const brief = { text, frames: owed.flatMap(({ frames }) => frames), spectrum };
-  return suspects.flatMap((suspect) => questionsAbout(suspect, brief, workplace.folder));
+  const questions = suspects.flatMap((suspect) => questionsAbout(suspect, brief, workplace.folder));
+  if (bench.canProve) return questions;
+  // Nearly any change would pass now, so none is asked for that is only a long shot.
+  const highest = Math.max(...questions.map(({ weight }) => weight));
+  return questions.filter(({ weight }) => weight >= highest * LIKELY_SHARE).map((one) => ({ ...one, suspects: [] }));
 }
 
 async function failureText(failure: Finding, workplace: Workplace): Promise<string> {

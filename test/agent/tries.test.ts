@@ -250,6 +250,24 @@ describe('oaw drives', () => {
     expect([hasTools(agent), agent.box.read('calc.js')]).toEqual([[true], CALC]);
   });
 
+  test.each([
+    [
+      'rename',
+      'Add triple_it(n) beside `double`: triple_it(2) is 6',
+      GREEN,
+      block('function triple_it(n) {\n  return n * 3;\n}'),
+      /function double.*n \* 3/s,
+    ],
+    ['cover', 'The tests fail.', RED, doubleAs('n * 2'), /n \* 2/],
+  ])('the right change when the model sorts a request as %s by mistake', async (word, request, files, reply, code) => {
+    const { send, box, script } = agentOn(files, SMALL);
+    script.answer = sorting(word);
+    expect([(await send(request, [reply])).check, box.read('calc.js')]).toEqual([
+      'passed',
+      expect.stringMatching(code),
+    ]);
+  });
+
   test('a rename without the model', async () => {
     const agent = agentOn(GREEN, SMALL);
     agent.script.answer = sorting('rename');

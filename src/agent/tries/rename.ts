@@ -4,6 +4,7 @@ import type { Run } from '../run/run.ts';
 import type { Outcome } from '../run/stages/stage.ts';
 import type { Turn } from '../run/turn.ts';
 import { driveChange } from './drive.ts';
+import { examplesIn } from './examples/calls.ts';
 import { namedIn, SURELY_NAMED } from './named.ts';
 
 const MAX_TOKENS = 30;
@@ -13,6 +14,8 @@ export async function driveRename(turn: Turn, fork: Run): Promise<Outcome | unde
   const { run, task, signal } = turn;
   await unlessAborted(signal, run.workplace.index.sync());
   const { symbols, newNames, files } = await namedIn(task.text, run.workplace);
+  // A request with an example is about behaviour, whatever the model took it for.
+  if (examplesIn(task.text).length) return driveChange(turn, fork, 'edit');
 
   async function pick(which: string, likely: string[], possible: string[]): Promise<string | undefined> {
     if (new Set(likely).size === 1) return likely[0];
@@ -40,7 +43,8 @@ export async function driveRename(turn: Turn, fork: Run): Promise<Outcome | unde
       words.filter((word) => word !== oldName),
     ));
   const [target, namesake] = written.filter(({ node }) => node.name === oldName).map(({ node }) => node);
-  if (!target || !newName) return driveChange(turn, fork, 'edit');
+  const isNewMember = target?.kind === 'class' && task.text.includes(`${newName}(`);
+  if (!target || !newName || isNewMember) return driveChange(turn, fork, 'edit');
 
   const isClear = !namesake || files.includes(target.file);
   const args = { target: isClear ? `${target.file}:${target.line}` : target.name, new_name: newName };

@@ -55,8 +55,9 @@ export async function survey(turn: Turn, fork: Run, asked: Aim): Promise<Survey>
 }
 
 /** Taken for a request to write a test, it would let a try rewrite the test that fails. */
-function isAboutFailingTest({ failures }: Bench, { aim, named }: Clues, request: string): boolean {
+function isAboutFailingTest({ failures }: Bench, { aim, named, isAimed }: Clues, request: string): boolean {
   if (aim !== 'test' || named.newFiles.length) return false;
+  if (!isAimed) return failures.length > 0;
   return failures.some(
     ({ test, frames }) => (test && request.includes(test)) || frames.some(({ file }) => named.files.includes(file)),
   );

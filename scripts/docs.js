@@ -62,7 +62,9 @@ function asCode(text) {
 
 function ownGraph() {
   const env = { ...process.env, OAW_DATA_DIR: '.cache/docs' };
-  const drawing = execFileSync(process.execPath, ['bin/oaw.js', 'graph', 'run/loop.ts:runTurn', '--width', '100'], { env });
+  const drawing = execFileSync(process.execPath, ['bin/oaw.js', 'graph', 'run/loop.ts:runTurn', '--width', '100'], {
+    env,
+  });
   return fenced(drawing);
 }
 

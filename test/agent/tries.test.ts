@@ -258,6 +258,7 @@ describe('oaw drives', () => {
       block('function triple_it(n) {\n  return n * 3;\n}'),
       /function double.*n \* 3/s,
     ],
+    ['answer', 'double(5) gives 7, not 10', RED, doubleAs('n * 2'), /n \* 2/],
     ['cover', 'The tests fail.', RED, doubleAs('n * 2'), /n \* 2/],
   ])('the right change when the model sorts a request as %s by mistake', async (word, request, files, reply, code) => {
     const { send, box, script } = agentOn(files, SMALL);

@@ -1,5 +1,6 @@
 // What a request asks for. Users write in any language, so the model says, in one word.
 import { clip, oneLine } from '../../services/text/wording.ts';
+import { examplesIn } from '../tries/examples/calls.ts';
 import { choose, type Exchange } from './ask.ts';
 import type { Run } from './run.ts';
 
@@ -65,10 +66,12 @@ const SUBJECTS = {
 /** Undefined for a request that wants no change. `fork` has no history, which would distract the model. */
 export async function aimOf(request: string, fork: Run, signal: AbortSignal): Promise<Aim | undefined> {
   const kind = await sort(request, KINDS, fork, signal);
-  if (kind === 'answer') return undefined;
-  const isDoubtful = kind === undefined || kind === 'run' || isPutAsQuestion(request);
+  // A statement with a call and its result is more often a bug report than a question.
+  if (kind === 'answer' && (isPutAsQuestion(request) || examplesIn(request).length === 0)) return undefined;
+  const isUnsorted = kind === undefined || kind === 'run' || kind === 'answer';
+  const isDoubtful = isUnsorted || isPutAsQuestion(request);
   if (isDoubtful && (await sort(request, NEEDS, fork, signal)) !== 'edit') return undefined;
-  if (kind === undefined || kind === 'run') return 'edit';
+  if (isUnsorted) return 'edit';
   return kind === 'cover' ? 'test' : kind;
 }
 

@@ -10,7 +10,7 @@ import type { Verdict } from '../approvals/gate.ts';
 import type { Evidence } from '../run/ledger.ts';
 import type { Run } from '../run/run.ts';
 import { Recorder } from '../tools/recorder.ts';
-import { CHECK_TOOLS } from '../tools/run/checks.ts';
+import { runLinter, runTests } from '../tools/run/checks.ts';
 import { type Job, launch } from '../tools/run/runner.ts';
 import type { Tool } from '../tools/tool.ts';
 import { shortCommand } from './comparison.ts';
@@ -146,7 +146,7 @@ export class Checker {
     const judged: Judged[] = [];
     for (const words of line ? [[]] : spellings) {
       const command = line ?? (folder === '.' ? quoted(words) : `${quoted(['cd', folder])} && ${quoted(words)}`);
-      const base = CHECK_TOOLS[kind === 'tests' || kind === 'examples' ? 0 : 1] as Tool;
+      const base = toolFor(kind);
       const verdict = await this.run.gate.judge(
         { ...base, reach: () => ({ command, isQuoted: !line }) },
         {},
@@ -185,8 +185,13 @@ export class Checker {
     if (verdict.kind === 'deny') return verdict.why.replace(/\.$/, '');
     const reason = this.refusalReason ? ` (${this.refusalReason})` : '';
     if (this.run.isAttended) return `${shortCommand(check)} was not allowed${reason}`;
-    return `${shortCommand(check)} needs --allow ${check.kind === 'types' || check.kind === 'lint' ? 'run_linter' : 'run_tests'}`;
+    return `${shortCommand(check)} needs --allow ${toolFor(check.kind).name}`;
   }
+}
+
+/** The tool whose rules hold for a check. */
+function toolFor(kind: Wanted['kind']): Tool {
+  return kind === 'tests' || kind === 'examples' ? runTests : runLinter;
 }
 
 function keyOf({ kind, folder, line, words }: Cleared): string {

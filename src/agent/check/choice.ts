@@ -1,6 +1,6 @@
 // Which checks a change calls for.
 import { staticCommands, testCommands } from '../../services/checks/commands.ts';
-import { isDocument, isTest, languageName } from '../../services/index/file-kinds.ts';
+import { holdsTests, isDocument, languageName } from '../../services/index/file-kinds.ts';
 import { within } from '../../services/waiting.ts';
 import type { Workplace } from '../tools/tool.ts';
 import type { Wanted } from './checker.ts';
@@ -32,7 +32,7 @@ function chosen(kind: Wanted['kind'], line: string | undefined): Wanted[] | unde
 /** Undefined for the whole suite. */
 async function nearestTests(files: string[], { index, folder }: Workplace): Promise<string[] | undefined> {
   if (files.length === 0 || !index.isWanted) return undefined;
-  const isTestCode = (file: string) => isTest(file) && languageName(file) && !/conftest|__init__/.test(file);
+  const isTestCode = (file: string) => holdsTests(file) && languageName(file);
   const find = async () => {
     await index.sync();
     const all = await index.ask('filesUnder', '');

@@ -1,5 +1,5 @@
 // The project's code that a failure goes through, from its stack and from what its test calls.
-import type { Finding } from '../../services/checks/failures.ts';
+import type { Finding, Frame } from '../../services/checks/failures.ts';
 import { isTest } from '../../services/index/file-kinds.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import type { ProjectIndex } from '../../services/index/project-index.ts';
@@ -33,7 +33,7 @@ export async function leadsOf({ frames, test }: Finding, workplace: Workplace): 
     const node = await index.ask('nodeAt', frame.file, frame.line);
     if (!node) continue;
     if (isTest(frame.file) || node.kind === 'file') {
-      const first = node.kind === 'function' ? node.line : callbackStart(frame, test, workplace);
+      const first = startOfTest(node, frame, test, workplace);
       const calls = (await index.ask('outgoing', node, 'calls')).related;
       for (const call of calls.filter(({ line }) => line >= first && line <= frame.line + 2)) {
         const nearness = call.line >= frame.line ? 1 : ELSEWHERE_IN_TEST;
@@ -77,7 +77,7 @@ export async function testLines({ frames, test }: Finding, workplace: Workplace)
   const [frame] = frames.filter((one) => one.file === file).sort((a, b) => b.line - a.line);
   if (!frame) return [];
   const node = await workplace.index.ask('nodeAt', frame.file, frame.line);
-  const start = node?.kind === 'function' ? node.line : callbackStart(frame, test, workplace);
+  const start = startOfTest(node, frame, test, workplace);
   const lines = linesOf(readText(frame.file, workplace.folder) ?? '').slice(start - 1, frame.line);
   return lines
     .map((line) => clip(line.trim(), MAX_TEST_LINE))
@@ -85,7 +85,13 @@ export async function testLines({ frames, test }: Finding, workplace: Workplace)
     .slice(-TEST_LINES);
 }
 
-function callbackStart({ file, line }: Finding['frames'][number], test: string | undefined, { folder }: Workplace) {
+function startOfTest(
+  node: CodeNode | undefined,
+  { file, line }: Frame,
+  test: string | undefined,
+  { folder }: Workplace,
+) {
+  if (node?.kind === 'function') return node.line;
   const above = linesOf(readText(file, folder) ?? '').slice(0, line);
   const named = test ? above.findLastIndex((text) => text.includes(test)) + 1 : 0;
   return named || Math.max(1, line - LINES_OF_A_CALLBACK);

@@ -30,8 +30,6 @@ export interface Said {
 
 const THINKING_TOKENS = 2000;
 const WORD_TOKENS = 16;
-/** No reply is longer than this many characters a token. */
-const MOST_CHARACTERS_A_TOKEN = 8;
 
 /** The models that think even when told not to. */
 const thinkers = new WeakSet<Model>();
@@ -52,7 +50,6 @@ export async function ask(
   );
   const meter = new ReplyMeter(window, entries);
   const repetition = new RepetitionWatch();
-  const longest = (maxTokens ?? model.window / 2) * MOST_CHARACTERS_A_TOKEN;
   let isCutOff = false;
   const request = { ...window.request(entries), maxTokens };
   for await (const part of chatWithRetries(sampled(model, options), request, signal, () => {})) {
@@ -61,7 +58,7 @@ export async function ask(
     if (part.type === 'text') reader.feed(part.text);
     if (part.type === 'end') isCutOff = part.cutOff;
     if (!('text' in part)) continue;
-    isCutOff = repetition.isStuckAfter(part.text) || meter.characters > longest;
+    isCutOff = repetition.isStuckAfter(part.text) || meter.isLongerThan(maxTokens ?? model.window / 2);
     if (isCutOff || (reader.text && options.isEnough?.(reader.text + reader.pending))) break;
   }
   reader.finish();

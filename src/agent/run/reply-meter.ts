@@ -6,6 +6,9 @@ import type { ReplyEvent } from '../events.ts';
 
 export type Ending = Extract<ReplyPart, { type: 'end' }>;
 
+/** No reply is longer than this many characters a token. */
+const MOST_CHARACTERS_A_TOKEN = 8;
+
 /** Counts what one reply costs. Where the server gives no figures, as for a reply that oaw ends, it estimates. */
 export class ReplyMeter {
   /** Undefined until the server has ended the reply. */
@@ -21,8 +24,8 @@ export class ReplyMeter {
     private readonly sent: Entry[],
   ) {}
 
-  get characters(): number {
-    return this.received.length;
+  isLongerThan(tokens: number): boolean {
+    return this.received.length > tokens * MOST_CHARACTERS_A_TOKEN;
   }
 
   add(part: ReplyPart): void {

@@ -27,8 +27,6 @@ export interface Reply {
 
 /** Fewer output tokens than this cannot have been a call. */
 const SHORTEST_CALL_TOKENS = 8;
-/** No reply that fits the window is longer than this many characters a token. */
-const MOST_CHARACTERS_A_TOKEN = 8;
 const CALL_MARKUP = /<tool_call>|<function=|"arguments"\s*:|\[TOOL_CALLS\]|to=functions\./;
 
 export async function runStep(run: Run, signal: AbortSignal, format?: object): Promise<Reply> {
@@ -123,7 +121,7 @@ async function streamReply({ window, toolbox, emit }: Run, signal: AbortSignal, 
     if (stuck) return withdrawRepetition(emit);
     if (part.type === 'call' && callsBeforeRunaway(nativeCalls)) break;
     if (reader.isHoldingCalls && writtenCalls.hasRunAway(written)) break;
-    if (meter.characters > model.window * MOST_CHARACTERS_A_TOKEN) break;
+    if (meter.isLongerThan(model.window)) break;
   }
   reader.finish();
   show(markers.finish());

@@ -36,8 +36,9 @@ async function summarise(turn: Turn): Promise<Summary> {
 /** A grammar may be wrong, so this is said and does not fail the turn. */
 async function syntaxDoubts(files: string[], { ledger, run }: Turn): Promise<string[]> {
   const doubts: string[] = [];
+  const originals = ledger.originals();
   for (const file of files.filter(languageName).slice(0, MAX_NAMED)) {
-    const bytes = ledger.originals().get(file);
+    const bytes = originals.get(file);
     const before = bytes ? decodeText(bytes, file).text : '';
     const [error] = await newSyntaxErrors(file, before, readText(file, run.workplace.folder) ?? '');
     if (error) doubts.push(`${file}:${error.number} seems to have a syntax error`);

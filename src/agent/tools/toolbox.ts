@@ -21,7 +21,7 @@ import { moveFile } from './move-file.ts';
 import { readFile } from './read-file.ts';
 import { readSkillFile } from './read-skill-file.ts';
 import { renameSymbol } from './rename/rename-symbol.ts';
-import { CHECK_TOOLS } from './run/checks.ts';
+import { runLinter, runTests } from './run/checks.ts';
 import { PROCESS_TOOLS } from './run/process-tools.ts';
 import { PROGRAM_TOOLS } from './run/programs.ts';
 import { runCommand } from './run/run-command.ts';
@@ -43,7 +43,8 @@ const OTHERS = [
   renameSymbol,
   ...MEMORY_TOOLS,
   ...GIT_TOOLS,
-  ...CHECK_TOOLS,
+  runTests,
+  runLinter,
   ...PROGRAM_TOOLS,
   ...PROCESS_TOOLS,
   ...SQL_TOOLS,

@@ -1,6 +1,6 @@
 // The questions for code that does not exist yet: a function, a file or a test.
 import { baseName, joined, parentOf } from '../../services/files/paths.ts';
-import { isPeripheral, isTest, languageFamily, languageName } from '../../services/index/file-kinds.ts';
+import { holdsTests, isPeripheral, isTest, languageFamily, languageName } from '../../services/index/file-kinds.ts';
 import type { CodeNode } from '../../services/index/graph/nodes.ts';
 import { termsOf } from '../../services/text/terms.ts';
 import { linesOf } from '../../services/text/wording.ts';
@@ -82,8 +82,7 @@ export async function newFunction(
 async function ownerIn({ symbols }: Named, { index }: Workplace): Promise<CodeNode | undefined> {
   for (const { node, weight } of symbols.filter((one) => !isPeripheral(one.node.file))) {
     if (node.kind === 'class' && weight >= SURELY_NAMED) return node;
-    const file = /^[A-Z]/.test(node.name) ? await index.ask('file', node.file) : undefined;
-    const members = file ? await index.ask('symbolsIn', file) : [];
+    const members = /^[A-Z]/.test(node.name) ? await index.ask('symbolsInFile', node.file) : [];
     if (members.some(({ owner, line }) => owner === node.name && line > node.end)) return node;
   }
   return undefined;
@@ -127,9 +126,7 @@ export async function newTest(
   const { index, folder } = workplace;
   const subject = suspects.find(({ node }) => !isTest(node.file))?.node;
   const near = subject ? (await index.ask('impact', [subject])).tests.map(({ node }) => node) : [];
-  const others = (await index.ask('filesUnder', '')).filter(
-    ({ file }) => isTest(file) && !/conftest|__init__/.test(file),
-  );
+  const others = (await index.ask('filesUnder', '')).filter(({ file }) => holdsTests(file));
   const sample = [...near, ...others].find(
     ({ file }) => subject && languageFamily(file) === languageFamily(subject.file),
   )?.file;

@@ -81,7 +81,7 @@ export async function driveChange(turn: Turn, fork: Run, aim: Aim): Promise<Outc
 
 /** What a try wrote and how that failed, if it is short enough to be worth the reading. */
 function lessonOf(edits: FileEdit[], report: string): string {
-  const { lines } = diffFiles(edits.map((edit) => ({ ...edit, before: edit.before ?? '' })));
+  const { lines } = diffFiles(edits);
   const added = lines.filter((line) => line.startsWith('+')).map((line) => line.slice(1).trim());
   const tried = added.length <= MAX_LESSON.lines ? `\`${added.join('; ')}\`` : 'An earlier try';
   return `${tried} did not work: ${clip(report, MAX_LESSON.characters)}`;
@@ -120,7 +120,7 @@ function giveUp(nearest: Try | undefined, tries: number, { run }: Turn): Outcome
   if (!nearest || nearest.result.passes) return { status: 'stopped', text: NOT_FOUND, reason };
   const { edits, result } = nearest;
   const lead = `The nearest try (${result.line}):`;
-  const diff = diffFiles(edits.map((edit) => ({ ...edit, before: edit.before ?? '' })));
+  const diff = diffFiles(edits);
   run.emit({ type: 'notice', level: 'info', text: `${lead} ${edits.map(({ file }) => file).join(', ')}`, diff });
   return { status: 'stopped', text: `${NOT_FOUND} ${lead}\n\n${unifiedDiff(edits)}`, reason, nearest: edits };
 }

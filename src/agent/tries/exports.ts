@@ -1,4 +1,5 @@
 // Passes a new function on wherever its neighbour is: in `__all__`, `module.exports` and lists of imports.
+import { linesWithEndings } from '../../services/text/line-endings.ts';
 import { escapeRegExp } from '../../services/text/wording.ts';
 import type { Workplace } from '../tools/tool.ts';
 import type { FileEdit } from '../written/change.ts';
@@ -20,7 +21,7 @@ export async function withExports(edits: FileEdit[], { name, like, files }: Expo
     const symbols = (await readFacts(file, text))?.symbols ?? [];
     const isInCode = (number: number) =>
       symbols.some(({ kind, line, end }) => kind !== 'variable' && line <= number && number <= end);
-    const lines = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+    const lines = linesWithEndings(text);
     if (lines.some((line, at) => !isInCode(at + 1) && withName(line, name, like) !== line)) continue;
     const after = lines.map((line, at) => (isInCode(at + 1) ? line : withName(line, like, name))).join('');
     if (after === text) continue;

@@ -1,5 +1,6 @@
 // Takes a try apart. A small model's change is seldom all needed, and sometimes only a part of it is right.
 import { type Hunk, hunksBetween } from '../../services/text/diff.ts';
+import { linesWithEndings } from '../../services/text/line-endings.ts';
 import type { FileEdit } from '../written/change.ts';
 
 export interface Piece {
@@ -14,7 +15,7 @@ const MAX_RUNS = 8;
 /** Lines that are replaced one for one come as a piece each. */
 export function piecesOf(edits: FileEdit[]): Piece[] {
   return edits.flatMap((edit) => {
-    const [before, after] = [split(edit.before), split(edit.after)];
+    const [before, after] = [linesWithEndings(edit.before ?? ''), linesWithEndings(edit.after)];
     const textOf = (lines: string[]) =>
       lines
         .map((line) => line.trimEnd())
@@ -35,7 +36,7 @@ export function piecesOf(edits: FileEdit[]): Piece[] {
 
 export function editsOf(pieces: Piece[]): FileEdit[] {
   return [...new Set(pieces.map(({ edit }) => edit))].map((edit) => {
-    const [lines, after] = [split(edit.before), split(edit.after)];
+    const [lines, after] = [linesWithEndings(edit.before ?? ''), linesWithEndings(edit.after)];
     const own = pieces.filter((piece) => piece.edit === edit).map(({ hunk }) => hunk);
     for (const { old, removed, at, added } of own.reverse())
       lines.splice(old, removed, after.slice(at, at + added).join(''));
@@ -56,9 +57,4 @@ export async function cutDown(edits: FileEdit[], passes: (edits: FileEdit[]) => 
 function lineByLine(hunk: Hunk): Hunk[] {
   if (hunk.removed !== hunk.added) return [hunk];
   return Array.from({ length: hunk.added }, (_, n) => ({ old: hunk.old + n, removed: 1, at: hunk.at + n, added: 1 }));
-}
-
-/** Each line keeps its ending. */
-function split(text = ''): string[] {
-  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }

@@ -12,10 +12,10 @@ const NAME = /[\p{L}_$][\p{L}\d_$]*/gu;
 
 export async function driveRename(turn: Turn, fork: Run): Promise<Outcome | undefined> {
   const { run, task, signal } = turn;
-  await unlessAborted(signal, run.workplace.index.sync());
-  const { symbols, newNames, files } = await namedIn(task.text, run.workplace);
   // A request with an example is about behaviour, whatever the model took it for.
   if (examplesIn(task.text).length) return driveChange(turn, fork, 'edit');
+  await unlessAborted(signal, run.workplace.index.sync());
+  const { symbols, newNames, files } = await namedIn(task.text, run.workplace);
 
   async function pick(which: string, likely: string[], possible: string[]): Promise<string | undefined> {
     if (new Set(likely).size === 1) return likely[0];

@@ -1,6 +1,7 @@
 // A test command in the trial copy, with what it gave before any change.
 import { testCommands } from '../../services/checks/commands.ts';
 import type { Finding } from '../../services/checks/failures.ts';
+import { isPytest } from '../../services/checks/test-runners.ts';
 import { isTest } from '../../services/index/file-kinds.ts';
 import type { CheckRun, Cleared, Limits } from '../check/checker.ts';
 import { findingsOf, shortCommand } from '../check/comparison.ts';
@@ -30,7 +31,7 @@ export class Suite {
   static async run(check: Cleared, turn: Turn): Promise<Suite> {
     const { run, checker } = turn;
     run.emit({ type: 'progress', text: `running ${shortCommand(check)}` });
-    if (!check.words.includes('--tb=short')) return new Suite(await checker.inCopy(check), undefined, turn);
+    if (!isPytest(check.words)) return new Suite(await checker.inCopy(check), undefined, turn);
     const { files, env } = tracing(check.folder);
     run.trial.show(files);
     const before = await checker.inCopy(check, { silenceMs: PYTEST_SILENCE_MS, env });

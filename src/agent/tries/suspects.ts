@@ -118,8 +118,7 @@ async function spectrumLeads(spectrum: Spectrum, index: ProjectIndex): Promise<L
   const files = [...spectrum].filter(([file]) => !isTest(file));
   const highest = Math.max(0, ...files.map(([, lines]) => Math.max(...lines.values())));
   for (const [name, lines] of files) {
-    const file = await index.ask('file', name);
-    const symbols = file ? await index.ask('symbolsIn', file) : [];
+    const symbols = await index.ask('symbolsInFile', name);
     for (const [line, score] of lines) {
       const node = symbols.findLast((one) => one.kind === 'function' && one.line <= line && line <= one.end);
       if (node) addLead(leads, node, (score / highest) ** 2);
@@ -152,8 +151,7 @@ async function constantLeads(suspects: Suspect[], { index, folder }: Workplace):
   const leads: Leads = new Map();
   for (const { node, weight } of suspects.filter((one) => one.node.kind === 'function')) {
     const words = new Set(excerptOf(node, folder).lines.flatMap(({ text }) => text.match(/\w+/g) ?? []));
-    const file = await index.ask('file', node.file);
-    const used = (file ? await index.ask('symbolsIn', file) : []).filter(
+    const used = (await index.ask('symbolsInFile', node.file)).filter(
       ({ kind, name }) => kind === 'variable' && words.has(name),
     );
     for (const constant of used) addLead(leads, constant, weight / Math.sqrt(used.length));

@@ -34,7 +34,7 @@ export function isCurrent(edits: FileEdit[], folder: ProjectFolder): boolean {
 }
 
 /** What the user has saved since is kept. Throws a `Failure` when that touches the same lines. */
-export function onCurrentText({ file: name, before, after }: FileEdit, folder: ProjectFolder): TextChange {
+function onCurrentText({ file: name, before, after }: FileEdit, folder: ProjectFolder): TextChange {
   const file = folder.resolve(name);
   const now = readTextIfPresent(file.real, file.name);
   if (now?.text === before) return { file, before: now, after, whole: !now };

@@ -37,6 +37,13 @@ function pytestOptions(here: PackageFolder): string[] {
   ];
 }
 
+const SHORT_TRACEBACKS = '--tb=short';
+
+/** Its program has many spellings, so it is told by an option that only it is given. */
+export function isPytest(words: string[]): boolean {
+  return words.includes(SHORT_TRACEBACKS);
+}
+
 export const TEST_RUNNERS: TestRunner[] = [
   {
     language: LANGUAGES.javascript,
@@ -95,7 +102,7 @@ export const TEST_RUNNERS: TestRunner[] = [
   {
     language: LANGUAGES.python,
     command: (here, paths, options) =>
-      isPython(here) && withArguments(pythonProgram(here, 'pytest'), '-q', '--tb=short', ...options, ...paths),
+      isPython(here) && withArguments(pythonProgram(here, 'pytest'), '-q', SHORT_TRACEBACKS, ...options, ...paths),
     options: pytestOptions,
     hasSuite: hasPythonSuite,
   },

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Failure } from '../errors.ts';
 import { encodeText, readTextFile, type TextFile } from '../files/text-file.ts';
+import { linesWithEndings } from '../text/line-endings.ts';
 import { stageFiles } from './diffs.ts';
 import type { Git } from './git.ts';
 import type { StatusEntry } from './status.ts';
@@ -24,7 +25,7 @@ export function conflictsIn(text: string): Conflict[] {
   const conflicts: Conflict[] = [];
   let open: (Conflict & { marker: number; part?: { text: string } }) | undefined;
   let offset = 0;
-  for (const [index, line] of (text.match(/[^\n]*\n|[^\n]+/g) ?? []).entries()) {
+  for (const [index, line] of linesWithEndings(text).entries()) {
     const [, marker = '', name = ''] = /^(<{7,}|\|{7,}|={7,}|>{7,})(?: (.*?))?\r?\n?$/.exec(line) ?? [];
     const sign = !open || marker.length === open.marker ? marker[0] : undefined;
     if (sign === '<') {

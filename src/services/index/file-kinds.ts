@@ -22,6 +22,11 @@ export function isTest(file: string): boolean {
   return TEST.test(file);
 }
 
+/** Not one of the files that only set Python's tests up. */
+export function holdsTests(file: string): boolean {
+  return isTest(file) && !/conftest|__init__/.test(file);
+}
+
 /** Tests, examples and old or borrowed code, which a question is seldom about. */
 export function isPeripheral(file: string): boolean {
   return TEST.test(file) || EXAMPLE.test(file) || LEGACY.test(file);

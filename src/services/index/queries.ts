@@ -12,6 +12,7 @@ import {
   findNodes,
   nodeAt,
   symbolsIn,
+  symbolsInFile,
   symbolsNamed,
   touched,
 } from './graph/nodes.ts';
@@ -49,6 +50,7 @@ export const QUERIES = {
   dependencies: onSql(dependenciesOf),
   find: onSql(findNodes),
   file: onSql(fileNode),
+  symbolsInFile: onSql(symbolsInFile),
   filesUnder: onSql(filesUnder),
   filesNamed: onSql(filesNamed),
   symbolsNamed: onSql(symbolsNamed),

@@ -26,9 +26,9 @@ export function diffTexts(before: string, after: string): Diff {
 }
 
 /** One diff of some files. Where there are several, a line names each before its hunks. */
-export function diffFiles(changes: { file: string; before: string; after: string }[]): Diff {
+export function diffFiles(changes: { file: string; before?: string; after: string }[]): Diff {
   const whole: Diff = { added: 0, removed: 0, lines: [] };
-  for (const { file, before, after } of changes) {
+  for (const { file, before = '', after } of changes) {
     const { added, removed, lines } = diffTexts(before, after);
     const header = changes.length > 1 ? [FILE_HEADER + file.replaceAll('\n', '␊')] : [];
     whole.added += added;

@@ -1,5 +1,9 @@
 import { alignLines } from './diff.ts';
 
+export function linesWithEndings(text: string): string[] {
+  return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
 /** The line ending that most lines of a text use. */
 export function lineEndingOf(text: string): string {
   const crlf = text.split('\r\n').length - 1;

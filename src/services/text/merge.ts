@@ -1,5 +1,6 @@
 // A three-way merge of lines. Each keeps its own ending, so nothing that a side did not change is altered.
 import { type Hunk, hunksBetween } from './diff.ts';
+import { linesWithEndings } from './line-endings.ts';
 
 /** What goes where both sides changed the same lines. */
 export type Preference = 'ours' | 'theirs' | 'markers';
@@ -23,7 +24,7 @@ export function mergeTexts(
   const ending = endingOf(ours);
   // Git or an editor may have converted every ending since.
   const isConverted = ending !== undefined && endingOf(base) !== undefined && endingOf(base) !== ending;
-  const split = (text: string) => (isConverted ? text.replace(/\r?\n/g, ending) : text).match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const split = (text: string) => linesWithEndings(isConverted ? text.replace(/\r?\n/g, ending) : text);
   const old: string[] = split(base);
   const sides: Record<Side, string[]> = { ours: split(ours), theirs: split(theirs) };
   const hunks = (['ours', 'theirs'] as const).flatMap((side) =>

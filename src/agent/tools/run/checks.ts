@@ -51,7 +51,5 @@ function checkTool(what: 'tests' | 'linter', cue: RegExp): Tool {
   });
 }
 
-export const CHECK_TOOLS = [
-  checkTool('tests', /\b(run|failing|fix) (the |all )?tests?\b/i),
-  checkTool('linter', /\blint(er|ing)?\b/i),
-];
+export const runTests = checkTool('tests', /\b(run|failing|fix) (the |all )?tests?\b/i);
+export const runLinter = checkTool('linter', /\blint(er|ing)?\b/i);

@@ -5,6 +5,7 @@ import { assetPath } from '../../../services/assets.ts';
 import { testCommands } from '../../../services/checks/commands.ts';
 import { PackageFolder } from '../../../services/checks/package-folder.ts';
 import { interpreter } from '../../../services/checks/python.ts';
+import { isPytest } from '../../../services/checks/test-runners.ts';
 import { joined, parentOf } from '../../../services/files/paths.ts';
 import type { ProjectFolder } from '../../../services/files/project-folder.ts';
 import { isJson } from '../../../services/records.ts';
@@ -67,7 +68,7 @@ function python(calls: string[], module: string, { root }: ProjectFolder): Probe
   const file = 'oaw_examples.py';
   const source = filled('python', { calls: JSON.stringify(calls), module: JSON.stringify(module) });
   const suite = testCommands(root, [module]).find(({ folder }) => folder === '.')?.spellings ?? [];
-  const pytests = suite.filter((words) => words.includes('--tb=short'));
+  const pytests = suite.filter(isPytest);
   const spellings = [
     ...interpreter(new PackageFolder(root)).map((words) => [...words, file]),
     ...pytests.map((words) => [...words.slice(0, words.indexOf('-q')), '-q', '-s', file]),

@@ -14,7 +14,7 @@ import {
 const EXCERPT = /^\s*(> *)?(\d+ ?)?\|/;
 const DIFF_LEGEND = /^\s*[-+] (expected|actual|received)( +[-+] (expected|actual|\d+))?$/i;
 
-export function stackError(lines: string[]): Pick<Printed, 'message' | 'trace'> {
+function stackError(lines: string[]): Pick<Printed, 'message' | 'trace'> {
   return { message: until(lines, STACK_LINE), trace: matching(lines, STACK_LINE) };
 }
 

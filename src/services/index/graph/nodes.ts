@@ -51,6 +51,11 @@ export function symbolsIn(sql: Sql, file: CodeNode): CodeNode[] {
   return sql.all(`${SYMBOLS} WHERE symbols.id BETWEEN ? AND ? ORDER BY line`, file.id, file.id + PER_FILE - 1);
 }
 
+export function symbolsInFile(sql: Sql, path: string): CodeNode[] {
+  const file = fileNode(sql, path);
+  return file ? symbolsIn(sql, file) : [];
+}
+
 export function childrenOf(sql: Sql, { id }: CodeNode): CodeNode[] {
   const first = id - (id % PER_FILE);
   return sql.all(

@@ -39,7 +39,7 @@ const DOTTED = /^[\p{L}\d_.:]+$/u;
 const LOOK_BEHIND = 200;
 const END = Number.MAX_SAFE_INTEGER - 1;
 
-export function wordPattern(word: string): RegExp {
+function wordPattern(word: string): RegExp {
   return new RegExp(`(?<![\\p{L}\\d_])${escapeRegExp(word)}(?![\\p{L}\\d_])`, 'gu');
 }
 

@@ -11,7 +11,7 @@ export function hasMembers(scope: Scope | undefined): boolean {
   return HAS_MEMBERS.test(scope?.kind ?? '');
 }
 
-export function scopesOf(values: Value[]): Scope[] {
+function scopesOf(values: Value[]): Scope[] {
   return values.flatMap((value) => ('scope' in value ? value.scope : []));
 }
 

@@ -99,14 +99,13 @@ export async function referencesTo(sql: Sql, root: string, query: ReferenceQuery
     return isSole && !isMember && (needsNoImport || isExample) ? 'sure' : 'unsure';
   };
 
-  const sure = found.filter((one) => standingOf(one) === 'sure');
+  const judged = found.map((one) => ({ ...one, standing: standingOf(one) }) as const);
+  const sure = judged.filter(({ standing }) => standing === 'sure');
   return {
     areOne: homes.every((home) => family.has(home.key)),
-    references: found.flatMap((one) => {
-      const { start, shorthand } = one.mention;
-      const standing = standingOf(one);
-      return standing ? { file: one.unit.path, start, shorthand, standing } : [];
-    }),
+    references: judged.flatMap(({ unit, mention: { start, shorthand }, standing }) =>
+      standing ? { file: unit.path, start, shorthand, standing } : [],
+    ),
     unread: query.sources.map(({ file }) => file).filter((file) => !sources.some(({ unit }) => unit.path === file)),
     collision: collisionOf({ name, newName, sure, sources, isMember }, owners),
   };
